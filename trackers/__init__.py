@@ -1,0 +1,1 @@
+"""The ustrack library: scans, tracks, trackers and their scores, with no server."""

@@ -1,0 +1,1 @@
+"""Tracks: what is known of a target on each frame, and how the frames between keyframes are filled."""

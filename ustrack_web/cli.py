@@ -1,0 +1,20 @@
+"""The `ustrack` program: the library's commands and the site's."""
+
+import sys
+
+from trackers.cli import main as library
+from trackers.cli.main import Command
+
+SITE_COMMANDS = {
+    "demo": Command("ustrack_web.commands.demo", "start the site with a simulated study"),
+    "serve": Command("ustrack_web.commands.serve", "start the site, its workers and the sweeper"),
+    "import": Command("ustrack_web.commands.import_dataset", "load a dataset into the site"),
+    "link": Command("ustrack_web.commands.link", "print a link that signs a user in once"),
+    "web": Command("ustrack_web.commands.web", "run the site alone"),
+    "worker": Command("ustrack_web.commands.worker", "run one worker alone"),
+    "sweeper": Command("ustrack_web.commands.sweeper", "run the sweeper alone"),
+}
+
+
+def main() -> int:
+    return library.main(sys.argv[1:], SITE_COMMANDS | library.COMMANDS)
