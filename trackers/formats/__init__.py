@@ -1,0 +1,1 @@
+"""Annotations, datasets and results as files."""

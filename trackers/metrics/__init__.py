@@ -1,0 +1,1 @@
+"""Per-frame measures, curves and their aggregation."""

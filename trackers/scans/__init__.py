@@ -1,0 +1,1 @@
+"""Video, DICOM and image folders in; the lossless frame store."""
