@@ -1,0 +1,1 @@
+"""Pieces that trackers share: crops, features, windows, Fourier filters and peaks."""

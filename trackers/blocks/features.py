@@ -1,0 +1,31 @@
+"""Hand-made feature channels of a gray patch. None depends on the scanner's gain or brightness."""
+
+import cv2
+import numpy as np
+
+from trackers.blocks.arrays import Map
+
+
+def standardise(patch: Map) -> Map:
+    """Mean 0 and deviation 1; a flat patch becomes zeros."""
+    mean, deviation = cv2.meanStdDev(patch)
+    return (patch - np.float32(mean.item())) / np.float32(deviation.item() + 1e-2)
+
+
+def smooth(patch: Map, sigma: float) -> Map:
+    return np.asarray(cv2.GaussianBlur(patch, (0, 0), sigma), np.float32)
+
+
+def local_contrast(patch: Map, sigma: float, floor: float) -> Map:
+    """A standardised patch's detail, as strong in dim tissue as in bright. `floor` keeps noise down."""
+    detail = patch - smooth(patch, sigma)
+    return detail / (np.sqrt(smooth(detail * detail, sigma)) + np.float32(floor))
+
+
+def rectified_gradients(patch: Map, directions: int) -> Map:
+    """How steeply the patch brightens in each of several directions; 0 where it darkens."""
+    angles = np.arange(directions, dtype=np.float32) * np.float32(2 * np.pi / directions)
+    across = cv2.Sobel(patch, cv2.CV_32F, 1, 0, ksize=1)
+    down = cv2.Sobel(patch, cv2.CV_32F, 0, 1, ksize=1)
+    slopes = np.cos(angles)[:, None, None] * across + np.sin(angles)[:, None, None] * down
+    return np.asarray(np.maximum(slopes, 0), np.float32)
