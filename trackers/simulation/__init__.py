@@ -1,0 +1,1 @@
+"""Simulated B-mode scans with exact ground truth."""
