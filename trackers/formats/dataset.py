@@ -1,0 +1,194 @@
+"""Datasets on disk: scans.csv, and a folder for each sequence. docs/formats.md has the layout."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from trackers.errors import InputError
+from trackers.formats.box_rows import format_box
+from trackers.formats.boxes import format_boxes, format_origins, read_boxes, with_origins
+from trackers.formats.files import IMAGE_SUFFIXES, check_sequence_name, visible_children, write_text
+from trackers.formats.tables import Record, format_table, read_records
+from trackers.tracks.track import Track
+
+INDEX = "scans.csv"
+TRUTH = "groundtruth.txt"
+OTB_TRUTH = "groundtruth_rect.txt"
+ORIGINS = "origin.txt"
+REQUIRED_COLUMNS = ("sequence", "patient", "structure")
+SCALE_COLUMNS = ("mm_per_px_x", "mm_per_px_y")
+UNNAMED_STRUCTURE = "unspecified"
+NOT_SCANS = {".txt", ".csv", ".json", ".xml", ".md", ".ini", ".label", ".xlsx", ".pdf", ".log", ".bak"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One target. Its files are read only when asked for, so one bad sequence never stops the others."""
+
+    folder: Path
+    sequence: str
+    patient: str
+    structure: str
+    split: str = "open"
+    scanner: str = ""
+    tags: tuple[str, ...] = ()
+    mm_per_px: tuple[float, float] | None = None
+    scan: Path | None = None
+
+    def scan_path(self) -> Path:
+        if self.scan:
+            if not self.scan.exists():
+                raise InputError(f"{self.scan}, the scan of {self.sequence}, does not exist")
+            return self.scan
+        if not self.folder.is_dir():
+            raise InputError(f"the folder {self.folder} does not exist")
+        children = [path for path in visible_children(self.folder) if path.suffix.lower() not in NOT_SCANS]
+        others = [path for path in children if path.suffix.lower() not in IMAGE_SUFFIXES]
+        found = (
+            [path for path in others if path.stem.lower() == "video"]
+            or [path for path in others if path.name.lower() == "img"]
+            or [path for path in others if path.is_file()]
+            or ([self.folder] if len(others) < len(children) else others)
+        )
+        if not found:
+            raise InputError(f"{self.folder} has no scan; add video.mp4, a DICOM file or an img folder")
+        if len(found) > 1:
+            raise InputError(
+                f"{self.folder} has both {found[0].name} and {found[1].name}; "
+                f"name the scan in the scan column of {INDEX}"
+            )
+        return found[0]
+
+    @property
+    def truth_path(self) -> Path:
+        paths = [self.folder / TRUTH, self.folder / OTB_TRUTH]
+        return next((path for path in paths if path.exists()), paths[0])
+
+    def truth(self) -> Track:
+        track = read_boxes(self.truth_path)
+        if not track.visible.any():
+            raise InputError(f"{self.truth_path}: no frame has a box")
+        origins = self.folder / ORIGINS
+        return with_origins(track, origins) if origins.exists() else track
+
+    def check_truth(self, truth: Track, frames: int, width: int, height: int) -> None:
+        """A box may reach over the frame's edge, as a target that is leaving does, but not lie beyond it."""
+        if len(truth) != frames:
+            raise InputError(f"{self.truth_path} has {len(truth)} rows, but the scan has {frames} frames")
+        corners, sizes = truth.boxes[:, :2], truth.boxes[:, 2:]
+        beyond = ((corners >= (width, height)) | (corners + sizes <= 0)).any(axis=1)
+        if (outside := np.flatnonzero(beyond & truth.visible)).size:
+            box = format_box(truth.boxes[outside[0]].tolist())
+            raise InputError(
+                f"{self.truth_path}: the box {box} of frame {outside[0]} is outside the {width}x{height} frame"
+            )
+
+
+def read_dataset(path: Path) -> list[Entry]:
+    """`path` is a dataset's folder, or a CSV file in it that lists some of its sequences."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    root, listing = (path, path / INDEX) if path.is_dir() else (path.parent, path)
+    if not listing.exists():
+        return _entries_of_subfolders(root)
+    records = _by_sequence(listing)
+    index = _by_sequence(root / INDEX) if listing.name != INDEX and (root / INDEX).exists() else {}
+    entries = [
+        _entry(root, Record(place, (index[sequence].cells if sequence in index else {}) | cells))
+        for sequence, (place, cells) in records.items()
+    ]
+    # Being hidden belongs to the patient: one hidden row hides all of theirs, in any subset.
+    hidden = {entry.patient for entry in entries if entry.split == "hidden"}
+    hidden |= {
+        cells.get("patient", "") for _, cells in index.values() if cells.get("split", "").lower() == "hidden"
+    }
+    return [replace(entry, split="hidden") if entry.patient in hidden else entry for entry in entries]
+
+
+def write_truth(folder: Path, track: Track) -> None:
+    write_text(folder / TRUTH, format_boxes(track))
+    write_text(folder / ORIGINS, format_origins(track))
+
+
+def write_index(root: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """Each row maps columns to values; `tags` may be a list, and None is an empty cell."""
+    columns = list(dict.fromkeys([*REQUIRED_COLUMNS, *(column for row in rows for column in row)]))
+    cells = [[_cell(row.get(column)) for column in columns] for row in rows]
+    # Without the byte order mark, Excel garbles accented names.
+    mark = "" if (text := format_table([columns, *cells])).isascii() else "\ufeff"
+    write_text(root / INDEX, mark + text)
+
+
+def _cell(value: object) -> object:
+    return ";".join(value) if isinstance(value, list | tuple) else value
+
+
+def _entries_of_subfolders(root: Path) -> list[Entry]:
+    folders = [path for path in visible_children(root) if path.is_dir()]
+    entries = [Entry(folder, folder.name, folder.name, UNNAMED_STRUCTURE) for folder in folders]
+    if not any(entry.truth_path.exists() for entry in entries):
+        raise InputError(f"{root} is not a dataset: it has no {INDEX}, and no subfolder has a {TRUTH}")
+    return entries
+
+
+def _by_sequence(path: Path) -> dict[str, Record]:
+    records: dict[str, Record] = {}
+    # Names that differ only in case are one file on Windows and macOS.
+    seen = set()
+    for record in read_records(path, "sequence"):
+        sequence = record.cells.get("sequence")
+        if not sequence:
+            raise InputError(f"{record.place}: the sequence is missing")
+        if sequence.casefold() in seen:
+            raise InputError(f"{record.place}: the sequence {sequence!r} is listed twice")
+        seen.add(sequence.casefold())
+        records[sequence] = record
+    if not records:
+        raise InputError(f"{path} lists no sequences")
+    return records
+
+
+def _entry(root: Path, record: Record) -> Entry:
+    cells = record.cells
+    try:
+        for column in REQUIRED_COLUMNS:
+            if column not in cells:
+                raise InputError(f"the {column} is missing; every row needs {', '.join(REQUIRED_COLUMNS)}")
+        check_sequence_name(cells["sequence"])
+        split = cells.get("split", "open").lower()
+        if split not in ("open", "hidden"):
+            raise InputError(f"the split is {cells['split']!r}; write open or hidden")
+        tags = (tag.strip() for tag in cells.get("tags", "").replace(",", ";").split(";"))
+        return Entry(
+            folder=root / cells["sequence"],
+            sequence=cells["sequence"],
+            patient=cells["patient"],
+            structure=cells["structure"],
+            split=split,
+            scanner=cells.get("scanner", ""),
+            tags=tuple(dict.fromkeys(tag for tag in tags if tag)),
+            mm_per_px=_scale(cells),
+            scan=root / cells["scan"].replace("\\", "/") if "scan" in cells else None,
+        )
+    except InputError as error:
+        raise InputError(f"{record.place}: {error}") from None
+
+
+def _scale(cells: Mapping[str, str]) -> tuple[float, float] | None:
+    if not any(column in cells for column in SCALE_COLUMNS):
+        return None
+    x, y = (_millimetres(column, cells.get(column, "")) for column in SCALE_COLUMNS)
+    return x, y
+
+
+def _millimetres(column: str, text: str) -> float:
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise InputError(f"{column} is {text!r}; give both scales as numbers above 0, or neither")
+    return value

@@ -1,0 +1,159 @@
+"""One tracker's results on disk, laid out as got10k does. docs/formats.md lists the files."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trackers.contract import Floats
+from trackers.errors import InputError
+from trackers.formats.box_rows import format_box, read_box_rows
+from trackers.formats.files import check_sequence_name, read_lines, visible_children, write_text
+from trackers.metrics.result import RunResult
+
+FORMAT = 1
+OVERVIEW = "run.json"
+SETTINGS = ("version", "parameters", "seed")
+
+
+class _Paths(NamedTuple):
+    boxes: Path
+    times: Path
+    confidences: Path
+    record: Path
+    log: Path
+
+    @classmethod
+    def of(cls, folder: Path, sequence: str) -> "_Paths":
+        check_sequence_name(sequence)
+        return cls(
+            folder / f"{sequence}.txt",
+            folder / "times" / f"{sequence}_time.txt",
+            folder / "confidences" / f"{sequence}_confidence.txt",
+            folder / "runs" / f"{sequence}.json",
+            folder / "runs" / f"{sequence}.log",
+        )
+
+
+def write_result(
+    folder: Path,
+    sequence: str,
+    result: RunResult,
+    *,
+    version: str = "",
+    parameters: Mapping[str, object] | None = None,
+    seed: int = 0,
+) -> None:
+    """`folder` is DIR/<tracker>. A failed run leaves its record and log, and no boxes to mistake for a result."""
+    paths = _Paths.of(folder, sequence)
+    # The boxes go first and come back last, so an interruption cannot pair them with another run's files.
+    for path in paths:
+        path.unlink(missing_ok=True)
+    record = {
+        "format": FORMAT,
+        "status": "failed" if result.failed else "succeeded",
+        "version": version,
+        "parameters": dict(parameters or {}),
+        "seed": seed,
+        "hardware": result.hardware,
+        "peak_memory": result.peak_memory,
+    }
+    _write_json(paths.record, record | {"error": result.error})
+    if result.log:
+        write_text(paths.log, result.log)
+    if not result.failed:
+        write_text(paths.times, _lines(map(repr, result.seconds.tolist())))
+        write_text(paths.confidences, _lines(map(repr, result.confidences.tolist())))
+        write_text(paths.boxes, _lines(map(format_box, result.boxes.tolist())))
+    _update_overview(folder / OVERVIEW, sequence, result, record)
+
+
+def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
+    """Only the boxes need be there. Raises InputError if a file is missing or has not `frames` rows."""
+    paths = _Paths.of(folder, sequence)
+    record = _read_json(paths.record)
+    if record.get("error") and not paths.boxes.exists():
+        result = RunResult.failure(frames, str(record["error"]))
+    else:
+        boxes = read_box_rows(paths.boxes).boxes
+        _check_length(paths.boxes, len(boxes), frames)
+        result = RunResult(boxes, _read_column(paths.confidences, frames), _read_column(paths.times, frames))
+    return replace(result, peak_memory=record.get("peak_memory"), hardware=record.get("hardware", ""))
+
+
+def differing_settings(folder: Path, sequences: Iterable[str]) -> list[str]:
+    """Which of version, parameters and seed are not the same in all of these stored runs."""
+    records = [record for name in sequences if (record := _read_json(_Paths.of(folder, name).record))]
+    return [key for key in SETTINGS if any(record.get(key) != records[0].get(key) for record in records)]
+
+
+def tracker_folders(root: Path) -> list[Path]:
+    """The folders in DIR that hold results; or DIR itself, where that is one tracker's folder."""
+    if not root.is_dir():
+        raise InputError(f"{root} is not a folder")
+    if (root / OVERVIEW).exists():
+        return [root]
+    folders = [path for path in visible_children(root) if _holds_results(path)]
+    if any(path.name not in ("times", "confidences") for path in folders):
+        return folders
+    if _holds_results(root):
+        return [root]
+    raise InputError(f"{root} has no results; expected files such as {root / 'TRACKER' / 'SEQUENCE.txt'}")
+
+
+def _holds_results(path: Path) -> bool:
+    return path.is_dir() and ((path / OVERVIEW).exists() or any(path.glob("*.txt")))
+
+
+def _update_overview(path: Path, sequence: str, result: RunResult, record: dict[str, Any]) -> None:
+    """The latest settings, the highest memory use under them, and every sequence that stands failed."""
+    earlier = _read_json(path)
+    errors = {name: error for name, error in earlier.get("errors", {}).items() if name != sequence}
+    if result.failed:
+        errors[sequence] = result.error
+    peaks = [result.peak_memory]
+    if all(earlier.get(key) == record[key] for key in SETTINGS):
+        peaks.append(earlier.get("peak_memory"))
+    status = "failed" if errors else "succeeded"
+    peak = max(filter(None, peaks), default=None)
+    _write_json(path, record | {"status": status, "peak_memory": peak, "errors": errors})
+
+
+def _read_column(path: Path, frames: int) -> Floats:
+    if not path.exists():
+        return np.full(frames, np.nan)
+    try:
+        # got10k adds a column for each repetition of a run.
+        values = np.loadtxt(read_lines(path), delimiter=",", comments=None, ndmin=2)
+    except ValueError:
+        raise InputError(f"{path} must have a number on each line") from None
+    _check_length(path, len(values), frames)
+    return np.asarray(values.mean(axis=1))
+
+
+def _check_length(path: Path, rows: int, frames: int) -> None:
+    if rows != frames:
+        raise InputError(f"{path} has {rows} rows, but the ground truth has {frames}")
+
+
+def _lines(rows: Iterable[str]) -> str:
+    return "\n".join(rows) + "\n"
+
+
+def _write_json(path: Path, record: Mapping[str, object]) -> None:
+    write_text(path, json.dumps(record, indent=2) + "\n")
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    try:
+        record = json.loads(path.read_bytes())
+    except ValueError:
+        record = None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise InputError(f"{path} is damaged, or was written by a newer ustrack")
+    return record

@@ -1,0 +1,134 @@
+"""The lossless store that editor, trackers and exports all read. docs/formats.md has the layout."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from trackers.contract import Image
+from trackers.errors import InputError
+from trackers.scans.png import decode_png, encode_png
+from trackers.scans.scan import Scan
+
+FORMAT = 1
+CHUNK_FRAMES = 32
+INFO = "info.json"
+# Each chunk names the format too, so that one frame can be served without reading the info.
+CHUNK_COMMENT = f"ustrack frames {FORMAT}".encode()
+
+
+@dataclass(frozen=True)
+class StoreInfo:
+    """`times` is in seconds from frame 0. `fps` is their average rate, for playback only."""
+
+    frames: int
+    width: int
+    height: int
+    fps: float | None
+    times: list[float] | None
+    mm_per_px: tuple[float, float] | None
+
+    @classmethod
+    def of(cls, scan: Scan, image: Image, times: list[float | None]) -> "StoreInfo":
+        """Describes a scan from any one of its images and the times of all."""
+        known = [time for time in times if time is not None]
+        usable = len(known) == len(times) and known == sorted(known) and known[-1] > 0
+        fps = round((len(known) - 1) / known[-1], 6) if usable else None
+        return cls(len(times), image.shape[1], image.shape[0], fps, known if usable else None, scan.mm_per_px)
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **asdict(self)}) + "\n"
+
+
+def frame_name(index: int) -> str:
+    return f"{index:06d}.png"
+
+
+def chunk_name(chunk: int) -> str:
+    return f"{chunk:06d}.zip"
+
+
+def write_store(scan: Scan, folder: Path, on_frame: Callable[[int], None] = lambda done: None) -> StoreInfo:
+    """Tells `on_frame` how many frames are done. If anything raises, what was written is removed."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    written: list[Path] = []
+    times: list[float | None] = []
+    try:
+        for chunk, frames in groupby(enumerate(scan.frames()), key=lambda item: item[0] // CHUNK_FRAMES):
+            written.append(folder / chunk_name(chunk))
+            with ZipFile(written[-1], "w") as archive:
+                archive.comment = CHUNK_COMMENT
+                for index, (image, time) in frames:
+                    # A bare ZipInfo has a fixed date, so the store does not record when it was made.
+                    archive.writestr(ZipInfo(frame_name(index)), encode_png(image))
+                    times.append(time)
+                    on_frame(len(times))
+        info = StoreInfo.of(scan, image, times)
+        written.append(folder / INFO)
+        written[-1].write_text(info.to_json(), encoding="utf-8")
+    except BaseException:
+        for path in written:
+            path.unlink(missing_ok=True)
+        if is_new:
+            folder.rmdir()
+        raise
+    return info
+
+
+class FrameStore:
+    """`open_file` opens one of the store's files by name, wherever they are kept."""
+
+    def __init__(self, open_file: Callable[[str], IO[bytes]]) -> None:
+        self.open_file = open_file
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "FrameStore":
+        return cls(lambda name: (folder / name).open("rb"))
+
+    @cached_property
+    def info(self) -> StoreInfo:
+        with self.open_file(INFO) as file:
+            values = json.load(file)
+        _check_format(values.pop("format") == FORMAT)
+        scale = values.pop("mm_per_px")
+        return StoreInfo(**values, mm_per_px=(scale[0], scale[1]) if scale else None)
+
+    def png(self, index: int) -> bytes:
+        """Raises IndexError if the scan has no such frame."""
+        try:
+            with self._chunk(index // CHUNK_FRAMES) as archive:
+                return archive.read(frame_name(index))
+        except (FileNotFoundError, KeyError):
+            if 0 <= index < self.info.frames:
+                raise
+            raise IndexError(f"there is no frame {index}") from None
+
+    def images(self, start: int = 0, stop: int | None = None) -> Iterator[Image]:
+        indices = range(self.info.frames)[start:stop]
+        for chunk, chunk_indices in groupby(indices, key=lambda index: index // CHUNK_FRAMES):
+            with self._chunk(chunk) as archive:
+                for index in chunk_indices:
+                    yield decode_png(archive.read(frame_name(index)))
+
+    @contextmanager
+    def _chunk(self, chunk: int) -> Iterator[ZipFile]:
+        try:
+            with self.open_file(chunk_name(chunk)) as file, ZipFile(file) as archive:
+                _check_format(archive.comment == CHUNK_COMMENT)
+                yield archive
+        except BadZipFile:
+            first = chunk * CHUNK_FRAMES
+            raise InputError(
+                f"the stored frames from {first} on are damaged; restore them from a backup"
+            ) from None
+
+
+def _check_format(is_known: bool) -> None:
+    if not is_known:
+        raise InputError("these frames were stored by a newer ustrack; upgrade to read them")
