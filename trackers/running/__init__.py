@@ -1,0 +1,1 @@
+"""Finds tracker plugins, and runs each in a process of its own."""

@@ -1,0 +1,40 @@
+"""The messages between the runner, the warm process and a tracker's process.
+
+All that comes back has a fixed size and holds only numbers and text, so a tracker can neither make
+the runner execute anything nor make it allocate.
+"""
+
+from struct import Struct
+
+# Runner to warm process: a command, the run's number, and one bit for each of LIBRARIES.
+# START comes with the run's three pipes: frames, replies and log.
+COMMAND = Struct("<cQQ")
+START, STOP = b"+", b"-"
+# The answer to STOP: the exit code (negative for a signal) and the peak memory in bytes.
+ENDING = Struct("<qq")
+
+# The only modules that the warm process imports on a plugin's behalf.
+LIBRARIES = (
+    "cv2",
+    "PIL.Image",
+    "scipy.fft",
+    "scipy.interpolate",
+    "scipy.linalg",
+    "scipy.ndimage",
+    "scipy.optimize",
+    "scipy.signal",
+    "scipy.sparse",
+    "scipy.spatial",
+    "scipy.special",
+    "scipy.stats",
+    "torch",
+)
+
+# Runner to tracker: the job's length and its JSON; then for each frame height, width, channels and pixels.
+JOB = Struct("<Q")
+FRAME = Struct("<III")
+
+# Tracker to runner, once for the job and once a frame: a kind, box and confidence, and a failure's reason.
+# Its 512 bytes are what every POSIX pipe writes in one piece.
+REPLY = Struct("<c5d471s")
+DONE, BOX, NOT_VISIBLE, FAILED = b"d", b"b", b"n", b"f"

@@ -1,0 +1,114 @@
+"""A tracker in a child process, as the runner sees it. Nothing that it answers is trusted."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from trackers.contract import Box, Image, Prediction
+from trackers.errors import InputError
+from trackers.running.child import protocol
+from trackers.running.connection import ChildError, Connection
+from trackers.running.images import to_form
+from trackers.running.log import printable
+from trackers.running.spec import TrackerSpec
+
+# Far outside any frame, yet small enough that no score overflows.
+_FARTHEST_PIXEL = 1e9
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Loading the plugin and `init` may each take `init_seconds`; one `update` may take `update_seconds`."""
+
+    init_seconds: float = 120
+    update_seconds: float = 30
+
+
+class TrackerError(InputError):
+    """A tracker failed. `reason` is one line, naming the frame and the cause; `log` is what it printed."""
+
+    def __init__(self, tracker: str, reason: str, log: str = "") -> None:
+        super().__init__(f"tracker {tracker} failed: {reason}")
+        self.reason = reason
+        self.log = log
+
+
+@dataclass(frozen=True)
+class Job:
+    spec: TrackerSpec
+    box: Box
+    start: int
+    parameters: Mapping[str, object]
+    seed: int
+
+    def encode(self) -> bytes:
+        names = ("module", "class_name", "version", "image", "bundled")
+        plugin = {name: getattr(self.spec, name) for name in names} | {"path": str(self.spec.path)}
+        run = {"box": self.box, "parameters": self.parameters, "seed": self.seed}
+        return json.dumps(plugin | run).encode()
+
+
+def converse(
+    connection: Connection, job: Job, images: Iterable[Image], limits: Limits
+) -> Iterator[tuple[Prediction | None, float]]:
+    """An answer and its time for each image. The first is the given box, with the time of `init`."""
+    step = "loading the plugin"
+    try:
+        message = job.encode()
+        reply, _ = connection.ask(protocol.JOB.pack(len(message)), memoryview(message), limits.init_seconds)
+        _unpack(reply, protocol.DONE)
+        for index, image in enumerate(images, job.start):
+            pixels = to_form(image, job.spec.image)
+            header = protocol.FRAME.pack(pixels.shape[0], pixels.shape[1], 1 if pixels.ndim == 2 else 3)
+            if index == job.start:
+                _check_first_box(job.box, index, pixels)
+                step = f"frame {index}: init"
+                reply, seconds = connection.ask(header, pixels.data.cast("B"), limits.init_seconds)
+                _unpack(reply, protocol.DONE)
+                yield Prediction(job.box, 1.0), seconds
+            else:
+                step = f"frame {index}: update"
+                reply, seconds = connection.ask(header, pixels.data.cast("B"), limits.update_seconds)
+                yield _prediction(reply), seconds
+    except ChildError as error:
+        connection.close()
+        raise TrackerError(job.spec.id, f"{step} {error}", connection.log.text()) from None
+
+
+def _check_first_box(box: Box, index: int, image: Image) -> None:
+    height, width = image.shape[:2]
+    if not all(map(math.isfinite, box)) or min(box.w, box.h) <= 0:
+        raise InputError(f"frame {index}: the box {_shown(box)} needs finite numbers and a size above zero")
+    if box.x >= width or box.y >= height or box.x + box.w <= 0 or box.y + box.h <= 0:
+        raise InputError(f"frame {index}: the box {_shown(box)} is outside the {width}x{height} frame")
+
+
+def _unpack(reply: bytes, *expected: bytes) -> list[float]:
+    kind, *numbers, reason = protocol.REPLY.unpack(reply)
+    if kind == protocol.FAILED:
+        raise ChildError(" ".join(printable(reason).split()))
+    if kind not in expected:
+        raise ChildError("wrote to the runner's pipe")
+    return numbers
+
+
+def _prediction(reply: bytes) -> Prediction | None:
+    *numbers, confidence = _unpack(reply, protocol.BOX, protocol.NOT_VISIBLE)
+    if reply.startswith(protocol.NOT_VISIBLE):
+        return None
+    box = Box(*numbers)
+    advice = 'for "not visible", return None'
+    if not all(map(math.isfinite, box)):
+        raise ChildError(f"returned the box {_shown(box)}, which is not finite; {advice}")
+    if min(box.w, box.h) <= 0:
+        raise ChildError(f"returned the box {_shown(box)}, whose size is not above zero; {advice}")
+    if max(map(abs, box)) > _FARTHEST_PIXEL:
+        raise ChildError(f"returned the box {_shown(box)}, which is far beyond any frame")
+    if not math.isfinite(confidence):
+        raise ChildError(f"returned the confidence {confidence}, which is not finite")
+    return Prediction(box, confidence)
+
+
+def _shown(box: Box) -> str:
+    return ",".join(f"{value:g}" for value in box)

@@ -1,0 +1,131 @@
+"""Runs trackers, each run in a fresh process, so that no failure of theirs can harm the caller."""
+
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import closing
+from typing import Self
+
+import numpy as np
+
+from trackers.contract import Box, Image, Prediction
+from trackers.errors import InputError
+from trackers.metrics.result import RunResult
+from trackers.running.child.protocol import LIBRARIES
+from trackers.running.connection import Connection
+from trackers.running.hardware import describe_hardware
+from trackers.running.remote import Job, Limits, TrackerError, converse
+from trackers.running.spec import TrackerSpec
+from trackers.running.warm_process import WarmProcess
+
+__all__ = ["MAX_SEED", "Limits", "Runner", "TrackerError"]
+
+MAX_SEED = 2**32 - 1
+
+
+class Runner:
+    """A context manager. Keep one for a whole batch, and use it from one thread at a time."""
+
+    def __init__(self, threads: int = 1, limits: Limits = Limits()) -> None:  # noqa: B008 (it is frozen)
+        self.threads = threads
+        self.limits = limits
+        # One with torch and one without, so that torch never weighs on a light tracker's memory figure.
+        self._warm: dict[bool, WarmProcess] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._warm:
+            self._warm.popitem()[1].close()
+
+    def warm_up(self, spec: TrackerSpec) -> None:
+        """Starts the process that `spec` will be forked from, and returns without waiting for it."""
+        self._warm_process(_libraries(spec))
+
+    def run(
+        self,
+        spec: TrackerSpec,
+        images: Iterable[Image],
+        box: Box,
+        *,
+        start: int,
+        frames: int,
+        parameters: Mapping[str, object],
+        seed: int = 0,
+        on_frame: Callable[[int], None] = lambda done: None,
+    ) -> RunResult:
+        """Tracks `images`, which begin at frame `start` of a scan of `frames` frames.
+
+        A tracker's failure comes back in the result's `error`; bad images, boxes or parameters raise
+        InputError. `on_frame` gets the number of the scan's frames that are done, those before `start`
+        included, after each frame and every second of a wait. What it raises ends the run and propagates.
+        """
+        boxes = np.full((frames, 4), np.nan)
+        confidences, seconds = np.full(frames, np.nan), np.full(frames, np.nan)
+        hardware = describe_hardware(self.threads)
+        if not spec.available:
+            return RunResult(boxes, confidences, seconds, f"unavailable: {spec.problem}", hardware=hardware)
+        job = _job(spec, box, start, parameters, seed)
+        done, error = start, ""
+        with closing(self._connect(spec, lambda: on_frame(done))) as connection:
+            try:
+                for prediction, duration in converse(connection, job, images, self.limits):
+                    if done >= frames:
+                        raise InputError(f"the scan has more than the {frames} frames expected")
+                    seconds[done] = duration
+                    if prediction is not None:
+                        boxes[done], confidences[done] = prediction
+                    done += 1
+                    on_frame(done)
+                if done < frames:
+                    raise InputError(f"the scan has {done} frames, not the {frames} expected")
+            except TrackerError as failure:
+                error = failure.reason
+            peak_memory = connection.close().peak_memory
+        return RunResult(boxes, confidences, seconds, error, connection.log.text(), peak_memory, hardware)
+
+    def follow(
+        self,
+        spec: TrackerSpec,
+        images: Iterable[Image],
+        box: Box,
+        *,
+        parameters: Mapping[str, object],
+        seed: int = 0,
+        start: int = 0,
+        on_wait: Callable[[], None] = lambda: None,
+    ) -> Generator[tuple[Prediction | None, float], None, None]:
+        """An answer and its seconds for each image as it comes, the first being `box` and the time of `init`.
+
+        A tracker's failure raises TrackerError, in which frames count from `start`. Closing the generator
+        ends the tracker's process.
+        """
+        spec.check_available()
+        job = _job(spec, box, start, parameters, seed)
+        with closing(self._connect(spec, on_wait)) as connection:
+            yield from converse(connection, job, images, self.limits)
+
+    def _connect(self, spec: TrackerSpec, on_wait: Callable[[], None]) -> Connection:
+        libraries = _libraries(spec)
+        return Connection(self._warm_process(libraries), libraries, on_wait)
+
+    def _warm_process(self, libraries: set[str]) -> WarmProcess:
+        deep = "torch" in libraries
+        if deep in self._warm and not self._warm[deep].alive:
+            self._warm.pop(deep).close()
+        if deep not in self._warm:
+            self._warm[deep] = WarmProcess(self.threads)
+        return self._warm[deep]
+
+
+def _job(spec: TrackerSpec, box: Box, start: int, parameters: Mapping[str, object], seed: int) -> Job:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {seed}")
+    return Job(spec, Box(*map(float, box)), start, spec.resolve_parameters(parameters), int(seed))
+
+
+def _libraries(spec: TrackerSpec) -> set[str]:
+    used = [*spec.imports, *spec.requires, *(["PIL.Image"] if spec.image == "pil" else [])]
+    return {library for library in LIBRARIES if any(f"{name}.".startswith(f"{library}.") for name in used)}

@@ -1,0 +1,77 @@
+"""Describes a plugin that is one .py file, from its syntax alone."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+from trackers.errors import InputError
+from trackers.parameters import TYPES, Parameter
+from trackers.running.sources import parse
+from trackers.running.spec import TrackerSpec
+
+_METHODS = {"init", "update"}
+
+
+def read_single_file(path: Path) -> TrackerSpec:
+    try:
+        module = parse(path)
+        tracker = _tracker_class(module, path.name)
+    except InputError as error:
+        return TrackerSpec(path.stem, path.stem, path, problem=str(error))
+    description = ast.get_docstring(tracker) or ast.get_docstring(module) or ""
+    return TrackerSpec(
+        id=path.stem,
+        title=path.stem,
+        path=path,
+        description=description.partition("\n")[0],
+        class_name=tracker.name,
+        parameters={parameter.name: parameter for parameter in _parameters(tracker)},
+    )
+
+
+def _tracker_class(module: ast.Module, file_name: str) -> ast.ClassDef:
+    classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
+    members: dict[str, set[str]] = {}
+    for name, node in classes.items():
+        inherited = (members.get(ast.unparse(base), set()) for base in node.bases)
+        members[name] = set(_member_names(node)).union(*inherited)
+    found = [name for name in classes if members[name] >= _METHODS]
+    # A class may get one of the methods from a base that it imports.
+    found = found or [name for name, node in classes.items() if node.bases and members[name] & _METHODS]
+    bases = {ast.unparse(base) for name in found for base in classes[name].bases}
+    found = [name for name in found if name not in bases]
+    found = [name for name in found if not name.startswith("_")] or found
+    if not found:
+        raise InputError(f"{file_name} defines no class with the methods init(image, box) and update(image)")
+    if len(found) > 1:
+        raise InputError(
+            f"{file_name} defines several trackers ({', '.join(found)}); "
+            "start the names of all but one with _, or declare them in a folder's plugin.toml"
+        )
+    return classes[found[0]]
+
+
+def _member_names(node: ast.ClassDef) -> Iterator[str]:
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef):
+            yield member.name
+        elif isinstance(member, ast.Assign):
+            yield from map(ast.unparse, member.targets)
+
+
+def _parameters(tracker: ast.ClassDef) -> Iterator[Parameter]:
+    """The constructor's keywords whose defaults are plain numbers, booleans or text."""
+    for member in tracker.body:
+        if isinstance(member, ast.FunctionDef) and member.name == "__init__":
+            signature = member.args
+            positional = list(zip(signature.args[::-1], signature.defaults[::-1], strict=False))[::-1]
+            keyword_only = zip(signature.kwonlyargs, signature.kw_defaults, strict=True)
+            for argument, default in [*positional, *keyword_only]:
+                try:
+                    value = ast.literal_eval(default) if default else None
+                    annotation = ast.unparse(argument.annotation) if argument.annotation else ""
+                    kind = annotation if annotation in TYPES else type(value).__name__
+                    if kind in TYPES and value is not None:
+                        yield Parameter(argument.arg, kind, Parameter("", kind, value).check(value))
+                except (ValueError, TypeError, InputError):
+                    continue

@@ -1,0 +1,72 @@
+"""What is known of a tracker without running any of its code."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from trackers.errors import InputError
+from trackers.parameters import Parameter, Value
+
+IMAGE_FORMS = ("gray", "rgb", "bgr", "pil")
+
+
+@dataclass(frozen=True)
+class TrackerSpec:
+    """`path` is the plugin's file or folder. `module` is dotted, within that folder, and empty for a file."""
+
+    id: str
+    title: str
+    path: Path
+    description: str = ""
+    version: str = ""
+    module: str = ""
+    class_name: str = ""
+    image: str = "gray"
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    requires: tuple[str, ...] = ()
+    imports: frozenset[str] = frozenset()
+    bundled: bool = False
+    problem: str = ""
+
+    @property
+    def available(self) -> bool:
+        return not self.problem
+
+    def check_available(self) -> None:
+        if self.problem:
+            raise InputError(f"tracker {self.id} is unavailable: {self.problem}")
+
+    def resolve_parameters(self, given: Mapping[str, object], preset: str = "") -> dict[str, object]:
+        """Every parameter's value: the default, under the preset's, under the one given."""
+        if preset and preset not in self.presets:
+            known = ", ".join(self.presets) or "none"
+            raise InputError(f"tracker {self.id} has no preset {preset!r}; it has {known}")
+        values: dict[str, object] = {name: parameter.default for name, parameter in self.parameters.items()}
+        for name, value in {**self.presets.get(preset, {}), **given}.items():
+            if name not in self.parameters:
+                known = ", ".join(self.parameters) or "none"
+                raise InputError(f"tracker {self.id} has no parameter {name!r}; it has {known}")
+            try:
+                values[name] = self.parameters[name].check(value)
+            except InputError as error:
+                raise InputError(f"tracker {self.id}: {error}") from None
+        return values
+
+    def as_json(self) -> dict[str, object]:
+        """For users and the API, so without the plugin's place on this machine."""
+        return {
+            "id": self.id,
+            "title": self.title,
+            "description": self.description,
+            "version": self.version,
+            "available": self.available,
+            "problem": self.problem,
+            "image": self.image,
+            "requires": list(self.requires),
+            "parameters": [
+                asdict(parameter) | {"choices": list(parameter.choices)}
+                for parameter in self.parameters.values()
+            ],
+            "presets": {name: dict(values) for name, values in self.presets.items()},
+        }
