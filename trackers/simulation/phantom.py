@@ -9,7 +9,7 @@ from trackers.simulation.structures import Shape, paint_nerve, paint_vessel
 from trackers.simulation.texture import Field
 from trackers.simulation.tissue import Tissue
 
-# The tissue is larger than the picture, so the probe can slide off the target and press deeper tissue into view.
+# The tissue is larger than the picture, so the probe can slide off the target, and press.
 WIDTH_IN_PICTURES = 2.3
 DEPTH_IN_PICTURES = 1.25
 

@@ -10,7 +10,7 @@ from trackers.simulation.motion import Pose
 from trackers.simulation.phantom import Phantom
 from trackers.simulation.texture import Field, as_field
 
-# In target radii from its centre: tissue swells with the target up to the first, and not at all past the second.
+# How far out tissue swells with the target, in its radii.
 SWELLS_FULLY, SWELLS_NOT = 1.3, 3.2
 
 
