@@ -38,6 +38,8 @@ def find_tracker(id_or_path: str) -> TrackerSpec:
     path = Path(place).expanduser().absolute()
     if path.name == MANIFEST:
         path = path.parent
+    if path.is_dir():
+        path = path.resolve()
     if not place or not path.exists():
         if place.endswith(".py") or os.sep in place:
             raise InputError(f"{place}: there is no such plugin file or folder")

@@ -12,6 +12,8 @@ from trackers.running.spec import IMAGE_FORMS, TrackerSpec
 
 MANIFEST = "plugin.toml"
 
+# An id becomes the name of a results folder and part of an address.
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _TRACKER_KEYS = {
     "class": str,
     "title": str,
@@ -47,13 +49,13 @@ def read_manifest(folder: Path) -> list[TrackerSpec]:
         try:
             specs.append(_tracker(folder, tracker_id, table))
         except InputError as error:
-            specs.append(TrackerSpec(tracker_id, tracker_id, folder, problem=f"{MANIFEST}: {error}"))
+            name = tracker_id if _ID.fullmatch(tracker_id) else folder.name
+            specs.append(TrackerSpec(name, name, folder, problem=f"{MANIFEST}: {error}"))
     return specs
 
 
 def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:
-    # An id becomes the name of a results folder and part of an address.
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", tracker_id):
+    if not _ID.fullmatch(tracker_id):
         raise InputError(f"the id {tracker_id!r} must be up to 64 letters, digits, - and _")
     _check_table(table, f"trackers.{tracker_id}", _TRACKER_KEYS)
     module, _, class_name = table.get("class", "").partition(":")

@@ -62,7 +62,7 @@ def converse(
             pixels = to_form(image, job.spec.image)
             header = protocol.FRAME.pack(pixels.shape[0], pixels.shape[1], 1 if pixels.ndim == 2 else 3)
             if index == job.start:
-                _check_first_box(job.box, index, pixels)
+                check_box(job.box, pixels, f"frame {index}")
                 step = f"frame {index}: init"
                 reply, seconds = connection.ask(header, pixels.data.cast("B"), limits.init_seconds)
                 _unpack(reply, protocol.DONE)
@@ -76,12 +76,13 @@ def converse(
         raise TrackerError(job.spec.id, f"{step} {error}", connection.log.text()) from None
 
 
-def _check_first_box(box: Box, index: int, image: Image) -> None:
+def check_box(box: Box, image: Image, place: str) -> None:
+    """A first box may reach over the frame's edge, but not lie beyond it."""
     height, width = image.shape[:2]
     if not all(map(math.isfinite, box)) or min(box.w, box.h) <= 0:
-        raise InputError(f"frame {index}: the box {_shown(box)} needs finite numbers and a size above zero")
+        raise InputError(f"{place}: the box {_shown(box)} needs finite numbers and a size above zero")
     if box.x >= width or box.y >= height or box.x + box.w <= 0 or box.y + box.h <= 0:
-        raise InputError(f"frame {index}: the box {_shown(box)} is outside the {width}x{height} frame")
+        raise InputError(f"{place}: the box {_shown(box)} is outside the {width}x{height} frame")
 
 
 def _unpack(reply: bytes, *expected: bytes) -> list[float]:

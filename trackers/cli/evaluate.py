@@ -1,0 +1,112 @@
+"""`ustrack eval`: run trackers on a dataset, store their results and print the table."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner, tell
+from trackers.errors import InputError
+from trackers.formats.dataset import Entry, read_dataset
+from trackers.formats.results import write_result
+from trackers.metrics.result import RunResult
+from trackers.metrics.score import Score, score_run
+from trackers.metrics.summary import summarise
+from trackers.report.table import text_table
+from trackers.running.discovery import find_tracker
+from trackers.running.evaluation import Contender, Outcome, evaluate
+from trackers.running.spec import TrackerSpec
+from trackers.tracks.track import Track
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("dataset", metavar="DATASET", type=Path, help="a dataset folder, or a CSV file in it")
+    add("--tracker", metavar="ID_OR_PATH", nargs="+", action="extend", required=True, help=TRACKER_HELP)
+    add("--out", metavar="DIR", type=Path, required=True, help="gets TRACKER/SEQUENCE.txt and run details")
+    add_run_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    specs = _find_trackers(arguments.tracker)
+    contenders = list(map(Contender, specs, choose_parameters(specs, arguments)))
+    scores: dict[str, list[Score]] = {spec.id: [] for spec in specs}
+    with make_runner(arguments) as runner:
+        runner.warm_up(specs[0])
+        truths, unreadable = _read_truths(read_dataset(arguments.dataset))
+        if not truths:
+            raise InputError(f"{arguments.dataset} has no ground truth that can be read")
+        for spec in specs:
+            _prepare_folder(arguments.out / spec.id)
+        # Recorded as failed, so that no result of an earlier call passes for one of this call's.
+        for entry, problem in unreadable.items():
+            for contender in contenders:
+                _store(Outcome(entry, contender, RunResult.failure(0, problem)), arguments)
+
+        total, finished = len(specs) * sum(map(len, truths.values())), 0
+        with tqdm(total=total, unit="frame", disable=None, leave=False) as bar:
+
+            def show_progress(done: int) -> None:
+                bar.update(finished + done - bar.n)
+
+            told: set[Entry] = set()
+            for outcome in evaluate(runner, contenders, truths, arguments.seed, show_progress):
+                entry, (spec, _), result, bad_input = outcome
+                _store(outcome, arguments)
+                scores[spec.id].append(score_run(truths[entry], result, entry.mm_per_px))
+                finished += len(truths[entry])
+                if bad_input and entry not in told:
+                    tell(f"{result.error}. {entry.sequence} counts as failed for every tracker.")
+                    told.add(entry)
+                elif result.failed and spec.available and not bad_input:
+                    log = arguments.out / spec.id / "runs" / f"{entry.sequence}.log"
+                    hint = f" (see {log})" if result.log else ""
+                    tell(f"{spec.id} failed on {entry.sequence}: {result.error}{hint}")
+
+    summaries = {name: summarise(found) for name, found in scores.items()}
+    print(text_table(summaries))
+    return int(bool(unreadable) or any(summary.failed for summary in summaries.values()))
+
+
+def _find_trackers(names: Sequence[str]) -> list[TrackerSpec]:
+    # By lower case, since two names that differ only in case are one folder on macOS.
+    specs: dict[str, TrackerSpec] = {}
+    for spec in map(find_tracker, names):
+        first = specs.setdefault(spec.id.casefold(), spec)
+        if first != spec:
+            raise InputError(f"{first.path} and {spec.path} are both called {spec.id}; rename one")
+    for spec in specs.values():
+        if not spec.available:
+            tell(f"tracker {spec.id} is unavailable: {spec.problem}. Its runs count as failed.")
+    return list(specs.values())
+
+
+def _read_truths(entries: Sequence[Entry]) -> tuple[dict[Entry, Track], dict[Entry, str]]:
+    truths, unreadable = {}, {}
+    for entry in entries:
+        try:
+            truths[entry] = entry.truth()
+        except InputError as error:
+            unreadable[entry] = str(error)
+            tell(f"{error}. {entry.sequence} is left out for every tracker.")
+    return truths, unreadable
+
+
+def _prepare_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
+def _store(outcome: Outcome, arguments: argparse.Namespace) -> None:
+    spec, parameters = outcome.contender
+    write_result(
+        arguments.out / spec.id,
+        outcome.entry.sequence,
+        outcome.result,
+        version=spec.version,
+        parameters=parameters,
+        seed=arguments.seed,
+    )
