@@ -6,6 +6,7 @@ from tests.simulation.measures import correlation, inside, posed, uniform
 from trackers.simulation.clip import Clip
 from trackers.simulation.motion import Pose
 from trackers.simulation.tissue import ABSORPTION
+from trackers.tracks.track import Label
 
 
 def test_speckle_moves_with_the_tissue():
@@ -61,6 +62,11 @@ def test_bone_casts_a_shadow():
     bottom = image[-20:].mean(axis=0)
     assert (bottom < 0.1 * image[:20].mean()).sum() > 40
     assert np.percentile(bottom, 80) > 0.8 * image[:20].mean()
+
+
+def test_poor_contact_casts_a_shadow_that_stays_with_the_probe():
+    for image in uniform([Pose(slide=slide, shadow=(0.25, 12)) for slide in (0, 0.2)]):
+        assert image[:, 110:130].mean() < 0.4 * image[:, 240:].mean()
 
 
 def test_an_artery_brightens_what_is_behind_it_and_its_edges_cast_shadows():
@@ -132,10 +138,10 @@ def test_look_alikes_resemble_the_target(preset):
 
 
 def test_a_faded_target_leaves_no_trace():
-    clip = Clip("median", "fade", 40)
-    before = clip[20]
-    clip.phantom.with_target[:] = 9
-    assert np.abs(clip[20].astype(int) - before).max() <= 1
+    clip, bare = (Clip("carotid", "fade", 40) for _ in range(2))
+    bare.phantom.with_target[:] = bare.phantom.without_target
+    assert clip.truth.labels[20] == Label.ABSENT
+    assert np.abs(clip[20].astype(int) - bare[20]).max() <= 1
 
     faded = posed([Pose(presence=presence) for presence in (1, 0.5, 0)], "carotid")
     full, half, gone = (inside(image, faded.truth.boxes[0], 0.25).mean() for image in faded)

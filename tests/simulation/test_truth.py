@@ -19,6 +19,7 @@ POSES = [
     Pose(),
     Pose(slide=0.1337, pressure=0.15),
     Pose(slide=-0.2, pressure=-0.1, rock=0.2, drag=0.15, swell=(1.2, 0.85)),
+    Pose(slide=0.05, turn=0.4, swell=(0.9, 1.1)),
 ]
 
 

@@ -28,6 +28,10 @@ class Pose(NamedTuple):
     """Decibels."""
     swell: tuple[float, float] = (1.0, 1.0)
     """The target's own width and height, as factors."""
+    turn: float = 0.0
+    """The target's own rotation, clockwise in radians."""
+    shadow: tuple[float, float] = (0.5, 0.0)
+    """Where the probe has poor contact, in picture widths from the left, and the decibels lost there."""
     presence: float = 1.0
     """1 for a target in full view, 0 for one that has faded away."""
 
@@ -62,17 +66,20 @@ def sweep(frames: int, rng: np.random.Generator) -> Motion:
 
 
 def freehand(frames: int, rng: np.random.Generator) -> Motion:
-    """A searching hand: tremor, quick corrections, changing pressure and gain, a target that dims."""
+    """A searching hand: tremor, quick corrections, changing pressure, contact and gain."""
+    turn, shadow_place, shadow_depth = _wander(rng, 110), _wander(rng, 120), _wander(rng, 80)
     slide, pressure, rock, drag, gain, width, height, dim = (_wander(rng, 90) for _ in range(8))
     along, tremor, jerk = _wander(rng, 170), _wander(rng, 9), _wander(rng, 70)
     return lambda frame: Pose(
-        slide=0.16 * slide(frame) + 0.003 * tremor(frame) + 0.06 * math.tanh(7 * jerk(frame)),
+        slide=0.16 * slide(frame) + 0.003 * tremor(frame) + 0.07 * math.tanh(9 * jerk(frame)),
         pressure=0.15 * pressure(frame),
         rock=0.2 * rock(frame),
         drag=0.16 * drag(frame),
         elevation=14 * along(frame),
         gain=3 * gain(frame),
         swell=(1 + 0.2 * width(frame), 1 + 0.16 * height(frame)),
+        turn=0.4 * turn(frame),
+        shadow=(0.5 + 0.3 * shadow_place(frame), 20 * shadow_depth(frame) ** 2),
         presence=1 - 0.35 * dim(frame) ** 2,
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from trackers.contract import Image
 from trackers.simulation.motion import Pose
 from trackers.simulation.phantom import Phantom
-from trackers.simulation.texture import Field, as_field, mix
+from trackers.simulation.texture import Field, as_field, mix, ridge
 from trackers.simulation.tissue import ABSORPTION, SECTIONS
 
 # The point-spread function's standard deviations, in 400ths of the picture's height.
@@ -26,6 +26,7 @@ BEAMS_PER_SECTION = 4
 OFFSETS = 128
 # Shadows and side lobes are smooth, so they are computed in cells of this many pixels a side.
 COARSE_CELL = 4
+CONTACT_SHADOW_REACH = 0.13
 
 
 class Scanner:
@@ -63,20 +64,28 @@ class Scanner:
 
     def picture(self, frame: int, pose: Pose, u: Field, v: Field) -> Image:
         """`u` and `v` are the tissue coordinates of each pixel."""
-        weights = _section_weights(pose.elevation)
         tissue = _sample(self._phantom.with_target, u, v)
-        echo, absorption = cv2.transform(tissue, weights), self._coarse(tissue)[..., ABSORPTION]
         if pose.presence < 1:
-            bare = _sample(self._phantom.without_target, u, v)
-            # Mixed in decibels, so that the target fades evenly to the eye.
-            logs = cv2.log(echo), cv2.log(cv2.transform(bare, weights))
-            echo = cv2.exp(cv2.addWeighted(logs[0], pose.presence, logs[1], 1 - pose.presence, 0))
-            absorption = mix(self._coarse(bare)[..., ABSORPTION], absorption, pose.presence)
-        power = self._power(as_field(echo), pose.elevation, u, v)
+            self._fade_target(tissue, pose.presence, u, v)
+        echo = as_field(cv2.transform(tissue, _section_weights(pose.elevation)))
+        power = self._power(echo, pose.elevation, u, v)
         power += cv2.resize(SIDE_LOBE_SHARE * cv2.GaussianBlur(self._coarse(power), (25, 9), 0), self._size)
-        power *= self._transmission(absorption)
+        power *= self._transmission(self._coarse(tissue)[..., ABSORPTION], pose)
         power += self._window(self._noise, power.shape, 2, frame)
         return self._compress(power, pose.gain)
+
+    def _fade_target(self, tissue: Field, presence: float, u: Field, v: Field) -> None:
+        low, high = self._phantom.target.patch_corners()
+        across, down = cv2.inRange(u, low[0] - 1, high[0] + 1), cv2.inRange(v, low[1] - 1, high[1] + 1)
+        x, y, width, height = cv2.boundingRect(cv2.bitwise_and(across, down))
+        if not width:
+            return
+        area = np.s_[y : y + height, x : x + width]
+        full, bare = tissue[area], _sample(self._phantom.without_target, u[area], v[area])
+        # Echoes are mixed in decibels, so that the target fades evenly to the eye. Absorption already is.
+        faded = np.exp(mix(np.log(np.maximum(bare, 1e-6)), np.log(np.maximum(full, 1e-6)), presence))
+        faded[..., ABSORPTION] = mix(bare[..., ABSORPTION], full[..., ABSORPTION], presence)
+        tissue[area] = faded
 
     def _power(self, echo: Field, elevation: float, u: Field, v: Field) -> Field:
         """The squared envelope of the scatterers' echoes under the point-spread function."""
@@ -106,10 +115,12 @@ class Scanner:
     def _coarse(self, field: Field) -> Field:
         return as_field(cv2.resize(field, (self._size[0] // COARSE_CELL, self._size[1] // COARSE_CELL)))
 
-    def _transmission(self, absorption: Field) -> Field:
+    def _transmission(self, absorption: Field, pose: Pose) -> Field:
         """The share of power that comes back from each pixel, after everything above it."""
         cell_mm = self._phantom.mm_per_px * self._size[1] / len(absorption)
         loss = np.cumsum(absorption, axis=0) * cell_mm + self._depth_loss
+        place, depth = pose.shadow
+        loss += depth * ridge((np.linspace(0, 1, loss.shape[1]) - place) / CONTACT_SHADOW_REACH)
         share = np.exp(as_field(np.minimum(loss, 60) * (-math.log(10) / 10)))
         return as_field(cv2.resize(cv2.blur(share, (3, 1)), self._size))
 

@@ -8,8 +8,9 @@ from trackers.contract import Floats
 from trackers.simulation.texture import Field, as_field, clouds, mix, ramp, ridge
 from trackers.simulation.tissue import ABSORPTION, SECTIONS
 
-# Enough that a box around the points is within 0.001 px of the box around the curve.
+# Enough that a box around the points is, to one part in 50,000, the box around the curve.
 OUTLINE_POINTS = 720
+PATCH_RADII = 2.4
 # Blood absorbs less than the tissue that the depth gain is set for, so what lies behind it is brighter.
 BLOOD_ABSORPTION = -0.6
 
@@ -43,15 +44,18 @@ class Shape:
         unit = self._reach(angle) * np.array([np.cos(angle), np.sin(angle)])
         return np.asarray(np.array(self.centre)[:, None] + np.array(self.radii)[:, None] * unit)
 
+    def patch_corners(self) -> tuple[Floats, Floats]:
+        """The least and greatest x and y that painting the shape may change."""
+        reach = PATCH_RADII * np.array(self.radii)
+        return np.floor(self.centre - reach), np.ceil(self.centre + reach)
+
     def patch(self, tissue: Field) -> tuple[Field, Field, Field, Field]:
         """A view of the tissue around the shape; in it x, y and the radius, which is 1 on the outline."""
-        rows, columns = (
-            np.arange(max(int(middle - 2.2 * radius), 0), min(int(middle + 2.2 * radius), limit))
-            for middle, radius, limit in zip(self.centre[::-1], self.radii[::-1], tissue.shape, strict=False)
-        )
+        low, high = np.clip(self.patch_corners(), 0, tissue.shape[1::-1]).astype(int)
+        columns, rows = np.arange(low[0], high[0]), np.arange(low[1], high[1])
         x, y = (columns - self.centre[0]) / self.radii[0], (rows[:, None] - self.centre[1]) / self.radii[1]
         radius = np.hypot(x, y) / self._reach(np.arctan2(y, x))
-        view = tissue[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        view = tissue[low[1] : high[1], low[0] : high[0]]
         return view, as_field(x), as_field(y), as_field(radius)
 
     def _reach(self, angle: Floats) -> Floats:
@@ -68,15 +72,15 @@ def paint_nerve(tissue: Field, shape: Shape, echo: float, fascicle: float, rng: 
     sheath = ridge((radius - 0.92) / 0.15) * _facing(x, y)
     core = ramp((0.86 - radius) * 6)
     centres = _scatter(shape, 1.9 * fascicle, rng)
-    darkness = as_field(rng.uniform(0.65, 0.92, len(centres)))
+    darkness = as_field(rng.uniform(0.5, 0.9, len(centres)))
     for section in range(SECTIONS):
         # Fascicles wander along the nerve.
-        at_x, at_y = as_field(centres + rng.normal(0, 0.25 * fascicle, centres.shape)).T[..., None, None]
+        at_x, at_y = as_field(centres + rng.normal(0, 0.45 * fascicle, centres.shape)).T[..., None, None]
         distances = np.hypot((x * wide - at_x) / 1.2, (y * tall - at_y) * 1.15) / fascicle
         nearest, second = np.partition(distances, 1, axis=0)[:2]
         cell = np.clip(np.minimum(second - nearest - 0.1, 1.25 - nearest) * 2.6, 0, 1)
         dark = cell * core * darkness[distances.argmin(axis=0)]
-        patchy = np.exp(0.42 * clouds(rng, radius.shape, wide / 3.5, tall / 5))
+        patchy = np.exp(0.5 * clouds(rng, radius.shape, wide / 3.5, tall / 5))
         nerve = echo * patchy * (0.8 * (1 - dark) + 0.9 * sheath)
         view[..., section] = mix(_embed(view[..., section], x, y, rng), nerve, inside)
 

@@ -24,15 +24,15 @@ def clouds(rng: np.random.Generator, shape: tuple[int, ...], across: float, down
 
 def wobble(rng: np.random.Generator, length: int, feature: float) -> Field:
     """A smooth random curve."""
-    return as_field(clouds(rng, (1, length), feature, 1)[0])
+    return as_field(cv2.GaussianBlur(clouds(rng, (1, length), feature, 1), (0, 1), feature / 4)[0])
 
 
-def ramp(value: Field) -> Field:
+def ramp(value: NDArray[np.floating]) -> Field:
     """0 below -0.5 and 1 above 0.5: an anti-aliased edge when `value` is a distance in pixels."""
     return as_field(np.clip(value + 0.5, 0, 1))
 
 
-def ridge(value: Field) -> Field:
+def ridge(value: NDArray[np.floating]) -> Field:
     """A smooth bump: 1 where `value` is 0, and 0 beyond 1 to either side."""
     return as_field(np.square(np.maximum(1 - value * value, 0)))
 
