@@ -117,9 +117,10 @@ def test_the_sciatic_nerve_is_deeper_dimmer_and_less_regular_than_the_median(see
 
 def test_a_nerve_is_a_honeycomb():
     clip = posed([Pose()])
-    nerve = cv2.blur(inside(clip[0], clip.truth.boxes[0], 0.12), (3, 3))
-    holes, _ = cv2.connectedComponents((nerve < 0.7 * nerve.mean()).astype(np.uint8))
-    assert holes > 6
+    nerve = inside(cv2.blur(clip[0], (3, 3)), clip.truth.boxes[0], 0.15)
+    dark = nerve < 0.6 * np.percentile(nerve, 75)
+    *_, holes, _ = cv2.connectedComponentsWithStats(dark.astype(np.uint8), connectivity=4)
+    assert (holes[1:, cv2.CC_STAT_AREA] >= 15).sum() >= 5
 
 
 @pytest.mark.parametrize("preset", ["median", "sciatic", "carotid"])
