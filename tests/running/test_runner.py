@@ -56,8 +56,12 @@ def test_frames_larger_than_the_pipe_arrive_whole_and_are_the_trackers_to_keep(r
 
 @pytest.mark.parametrize(
     ("form", "from_colour", "from_gray"),
-    [("gray", [124], [9]), *((form, [200, 100, 50], [9] * 3) for form in ("rgb", "pil"))]
-    + [("bgr", [50, 100, 200], [9] * 3)],
+    [
+        ("gray", [124], [9]),
+        ("rgb", [200, 100, 50], [9, 9, 9]),
+        ("pil", [200, 100, 50], [9, 9, 9]),
+        ("bgr", [50, 100, 200], [9, 9, 9]),
+    ],
 )
 def test_image_forms_are_the_same_in_a_child_and_in_this_process(
     runner, tmp_path, capsys, form, from_colour, from_gray

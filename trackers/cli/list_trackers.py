@@ -31,9 +31,8 @@ def _print_details(spec: TrackerSpec) -> None:
     if spec.version:
         print(f"Version {spec.version}; takes {spec.image} images.")
     for parameter in spec.parameters.values():
-        print(
-            f"  {_setting(parameter.name, parameter.default)} ({_allowed(parameter)})  {parameter.help}".rstrip()
-        )
+        setting = _setting(parameter.name, parameter.default)
+        print(f"  {setting} ({_allowed(parameter)})  {parameter.help}".rstrip())
     for name, values in spec.presets.items():
         print(f"Preset {name}: {' '.join(_setting(*item) for item in values.items())}")
 

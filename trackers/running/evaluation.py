@@ -9,6 +9,7 @@ from trackers.contract import Box, Image
 from trackers.errors import InputError
 from trackers.formats.dataset import Entry
 from trackers.metrics.result import RunResult
+from trackers.running.images import to_form
 from trackers.running.read_ahead import read_ahead
 from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import Runner
@@ -39,9 +40,10 @@ def evaluate(
     on_frame: Callable[[int], None] = lambda done: None,
 ) -> Iterator[Outcome]:
     """One outcome for each contender on each target, whatever goes wrong with the others."""
+    gray = all(contender.spec.image == "gray" for contender in contenders)
     for entries in _by_scan(truths):
         memory = MEMORY_BYTES if len(entries) * len(contenders) > 1 else 0
-        replay = Replay(partial(_decode, entries[0]), memory)
+        replay = Replay(partial(_decode, entries[0], gray), memory)
         for entry in entries:
             truth, problem = truths[entry], ""
             for contender in contenders:
@@ -70,8 +72,10 @@ def _by_scan(entries: Iterable[Entry]) -> Iterable[list[Entry]]:
     return groups.values()
 
 
-def _decode(entry: Entry) -> Iterator[Image]:
-    return read_ahead(frame.image for frame in open_scan(entry.scan_path()).frames())
+def _decode(entry: Entry, gray: bool) -> Iterator[Image]:
+    """Dropping colour that no tracker wants lets three times as many frames be kept."""
+    frames = open_scan(entry.scan_path()).frames()
+    return read_ahead(to_form(image, "gray") if gray else image for image, _ in frames)
 
 
 def _checked(images: Iterable[Image], entry: Entry, truth: Track) -> Iterator[Image]:

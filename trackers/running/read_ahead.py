@@ -1,28 +1,31 @@
-"""Decodes the next frames while a tracker works on the current one."""
+"""Decodes the next frames while a tracker works on the current ones."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_DEPTH = 8
+# Handing over frame by frame would wake the decoder just as each one is being timed.
+_BATCH = 16
 
 
 def read_ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """The same items, none of them None, and the same exception in its turn, made in another thread."""
+    """The same items, made in another thread. An exception there comes in place of its whole batch."""
     source = iter(items)
 
-    def take() -> Item | None:
-        return next(source, None)
+    def take() -> list[Item]:
+        return list(islice(source, _BATCH))
 
     # Not a `with` block: the garbage collector may close this generator from the pool's own thread.
     pool = ThreadPoolExecutor(1, "read-ahead")
     try:
-        pending = deque(pool.submit(take) for _ in range(_DEPTH))
-        while (item := pending.popleft().result()) is not None:
-            pending.append(pool.submit(take))
-            yield item
+        coming = pool.submit(take)
+        while True:
+            current, coming = coming, pool.submit(take)
+            if not (batch := current.result()):
+                return
+            yield from batch
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
