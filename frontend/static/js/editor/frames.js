@@ -1,0 +1,133 @@
+/** Fetches a scan's frames ahead of need, and keeps a bounded number of them in memory only. */
+import { ApiError } from "../api.js";
+import { clamp } from "./boxes.js";
+
+const FILE_BYTES = 100e6;
+const BITMAP_BYTES = 60e6;
+const MOST_AHEAD = 240;
+
+export class Frames {
+  /** @type {Map<number, Blob>} */
+  #files = new Map();
+  /** @type {Map<number, {file: Promise<Blob>, stop: AbortController}>} */
+  #fetching = new Map();
+  /** @type {Map<number, Promise<ImageBitmap>>} */
+  #bitmaps = new Map();
+  /** @type {number[]} the frames worth having, the most urgent first */
+  #plan = [];
+  #fileSize = 0;
+
+  /** @param {import("./marks.js").Scan} scan */
+  constructor(scan) {
+    this.scan = scan;
+    this.bitmapsKept = clamp(Math.floor(BITMAP_BYTES / (scan.width * scan.height * 4)), 3, 12);
+  }
+
+  /**
+   * The bitmap is closed by a later call, so draw it at once.
+   * @param {number} frame
+   * @param {number} stride how the viewer got here, which is how they will probably go on
+   * @returns {Promise<ImageBitmap>}
+   */
+  get(frame, stride) {
+    this.#plan = this.#planAround(frame, stride);
+    const urgent = this.#plan.slice(0, this.bitmapsKept);
+    for (const [other, bitmap] of this.#bitmaps) {
+      if (urgent.includes(other)) continue;
+      this.#bitmaps.delete(other);
+      bitmap.then((unused) => unused.close(), () => {});
+    }
+    // On a slow link, a frame that is no longer needed would delay the one that is.
+    const waiting = !this.#files.has(frame) && !this.#fetching.has(frame);
+    for (const [other, { stop }] of this.#fetching) {
+      if (!waiting || urgent.includes(other)) continue;
+      this.#fetching.delete(other);
+      stop.abort();
+    }
+    const bitmap = this.#bitmap(frame);
+    bitmap.then(() => setTimeout(() => this.#prefetch()), () => {});
+    return bitmap;
+  }
+
+  get #filesKept() {
+    return Math.max(this.bitmapsKept, Math.floor(FILE_BYTES / (this.#fileSize || FILE_BYTES)));
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} stride
+   */
+  #planAround(frame, stride) {
+    const way = Math.sign(stride);
+    const plan = new Set([frame, frame + stride, frame + way, frame + 2 * stride, frame - way]);
+    for (let step = 2; step < Math.min(MOST_AHEAD, this.#filesKept / 2); step++) {
+      plan.add(frame + way * step);
+      if (step % 4 === 0) plan.add(frame - (way * step) / 4 - way);
+    }
+    return [...plan].filter((other) => other >= 0 && other < this.scan.frames);
+  }
+
+  #prefetch() {
+    for (const frame of this.#plan.slice(0, this.bitmapsKept)) {
+      if (this.#files.has(frame)) this.#bitmap(frame).catch(() => {});
+    }
+    // One at a time, so that the next frame never shares a slow link with later ones.
+    const next = this.#plan.find((frame) => !this.#files.has(frame));
+    if (next !== undefined && !this.#fetching.size) this.#file(next).catch(() => {});
+  }
+
+  /** @param {number} frame */
+  #bitmap(frame) {
+    const known = this.#bitmaps.get(frame);
+    if (known) return known;
+    const bitmap = this.#file(frame).then((file) => createImageBitmap(file, { colorSpaceConversion: "none" }));
+    this.#bitmaps.set(frame, bitmap);
+    bitmap.catch(() => this.#bitmaps.get(frame) === bitmap && this.#bitmaps.delete(frame));
+    return bitmap;
+  }
+
+  /** @param {number} frame */
+  async #file(frame) {
+    const known = this.#files.get(frame) ?? this.#fetching.get(frame)?.file;
+    if (known) return known;
+    const stop = new AbortController();
+    const file = this.#fetch(frame, stop.signal);
+    this.#fetching.set(frame, { file, stop });
+    try {
+      this.#keep(frame, await file);
+    } finally {
+      if (!stop.signal.aborted) this.#fetching.delete(frame);
+    }
+    this.#prefetch();
+    return file;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {AbortSignal} signal
+   */
+  async #fetch(frame, signal) {
+    let status = 0;
+    try {
+      const response = await fetch(`/api/scans/${this.scan.id}/frames/${frame}/`, { signal });
+      if (response.ok) return await response.blob();
+      status = response.status;
+    } catch {
+      // Reported below, as a server that did not answer.
+    }
+    throw new ApiError(status, null);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Blob} file
+   */
+  #keep(frame, file) {
+    this.#fileSize = Math.max(this.#fileSize, file.size);
+    this.#files.set(frame, file);
+    for (const oldest of this.#files.keys()) {
+      if (this.#files.size <= this.#filesKept) break;
+      if (!this.#plan.includes(oldest)) this.#files.delete(oldest);
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""Tracks that people draw, and the references approved from them."""

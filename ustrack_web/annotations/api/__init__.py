@@ -1,0 +1,1 @@
+"""The endpoints for tracks, references, the assist and reviews."""

@@ -1,0 +1,61 @@
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+
+from trackers.formats.boxes import format_boxes
+from ustrack_web.accounts.access import user_of
+from ustrack_web.annotations.access import visible_references
+from ustrack_web.annotations.api.fields import StoredMarks
+from ustrack_web.annotations.models import Reference
+
+
+class ReferenceSerializer(serializers.ModelSerializer[Reference]):
+    assisted_by = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+    class Meta:
+        model = Reference
+        fields = [
+            "id",
+            "target",
+            "number",
+            "is_current",
+            "assisted_by",
+            "sources",
+            "approved_by",
+            "created_at",
+        ]
+
+
+class ReferenceMarksSerializer(ReferenceSerializer):
+    marks = StoredMarks()
+
+    class Meta:
+        model = Reference
+        fields = [*ReferenceSerializer.Meta.fields, "marks"]
+
+
+class References(viewsets.ReadOnlyModelViewSet[Reference]):
+    """Approved ground truth. A reference never changes; approving again makes the next number."""
+
+    queryset = Reference.objects.none()
+    parents = {"study": "target__scan__patient__study", "target": "target"}
+
+    def get_queryset(self) -> QuerySet[Reference]:
+        references = visible_references(user_of(self.request))
+        return references.defer("arrays") if self.action == "list" else references
+
+    def get_serializer_class(self) -> type[ReferenceSerializer]:
+        return ReferenceSerializer if self.action == "list" else ReferenceMarksSerializer
+
+    @extend_schema(responses={(200, "text/plain"): str})
+    @action(detail=True)
+    def download(self, request: Request, pk: str) -> HttpResponse:
+        """As a dataset's `groundtruth.txt`: a row of x,y,w,h per frame, `nan` where absent, `-` where unlabelled."""
+        reference = self.get_object()
+        name = f"target-{reference.target_id}-reference-{reference.number}.txt"
+        headers = {"Content-Disposition": content_disposition_header(True, name)}
+        return HttpResponse(format_boxes(reference.track), content_type="text/plain", headers=headers)
