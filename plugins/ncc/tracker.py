@@ -30,9 +30,9 @@ class BlockMatcher:
         scores = cv2.matchTemplate(region, self.template, cv2.TM_CCOEFF_NORMED)
         peak = find_peak(np.asarray(scores, np.float32))
         self.centre = np.clip(self.centre + peak.shift * self.cell_size, 0, image.shape[::-1])
-        self.template += self.rate * (self._block(image, self.cells) - self.template)
         # OpenCV scores a flat template as a perfect match everywhere.
         confidence = min(max(peak.height, 0.0), 1.0) if self.template.any() else 0.0
+        self.template += self.rate * (self._block(image, self.cells) - self.template)
         return Prediction(Box.around(*self.centre.tolist(), *self.size.tolist()), confidence)
 
     def _block(self, image: Image, cells: Floats) -> Map:
