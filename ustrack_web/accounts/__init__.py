@@ -1,0 +1,1 @@
+"""Users, their roles, and the ways they sign in."""

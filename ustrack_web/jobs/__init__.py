@@ -1,0 +1,1 @@
+"""Background work: rows that workers claim under a lease."""
