@@ -1,0 +1,1 @@
+"""Studies, patients, scans and targets, and who may see them."""

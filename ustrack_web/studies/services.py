@@ -1,0 +1,52 @@
+"""Making patients, scans and targets."""
+
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trackers.scans.scan import Scan as ScanFile
+from trackers.scans.store import write_store
+from ustrack_web.home import SCRATCH
+from ustrack_web.studies.files import delete_folder, save_folder
+from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target
+
+
+def patient_named(study: Study, pseudonym: str, hidden: bool) -> Patient:
+    """A new scan can hide its patient, but never reveals one."""
+    patient, _ = study.patients.get_or_create(pseudonym=pseudonym, defaults={"hidden": hidden})
+    if hidden and not patient.hidden:
+        patient.hidden = True
+        patient.save()
+    return patient
+
+
+def structure_named(name: str) -> Structure:
+    """Capitals do not make another structure."""
+    return Structure.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
+
+
+def add_target(scan: Scan, structure: str, name: str = "") -> Target:
+    target = scan.targets.create(structure=structure_named(structure), name=name)
+    if not name:
+        target.name = scan.name if scan.targets.count() == 1 else f"{scan.name}-{target.pk}"
+        target.save()
+    return target
+
+
+@contextmanager
+def storing_frames(source: ScanFile, on_frame: Callable[[int], None] = lambda _: None) -> Iterator[Scan]:
+    """Store the frames, and give the unsaved scan for them. If the block raises, they are deleted."""
+    store = f"frames/{uuid.uuid4().hex}"
+    try:
+        with tempfile.TemporaryDirectory(dir=SCRATCH) as scratch:
+            local = Path(scratch, "frames")
+            info = write_store(source, local, on_frame)
+            save_folder(local, store)
+        scan = Scan(store=store, frames=info.frames, width=info.width, height=info.height, fps=info.fps)
+        scan.mm_per_px_x, scan.mm_per_px_y = info.mm_per_px or (None, None)
+        yield scan
+    except BaseException:
+        delete_folder(store)
+        raise
