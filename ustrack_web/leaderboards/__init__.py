@@ -1,0 +1,1 @@
+"""Rankings and plots made from stored scores."""

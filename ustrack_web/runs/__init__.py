@@ -1,0 +1,1 @@
+"""Benchmarks, and the runs and scores of trackers on them."""

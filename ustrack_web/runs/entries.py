@@ -1,0 +1,128 @@
+"""Entering trackers in a benchmark, and steering their runs."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+
+from trackers.running.spec import TrackerSpec
+from ustrack_web.accounts.models import User
+from ustrack_web.annotations.models import Reference
+from ustrack_web.jobs import services as jobs
+from ustrack_web.jobs.models import UNFINISHED, Status
+from ustrack_web.runs.models import Benchmark, Configuration, Entry, Result, Run, Score
+from ustrack_web.runs.scoring import score_missing
+from ustrack_web.studies.models import Target
+from ustrack_web.submissions.services import version_of
+
+
+def configure(spec: TrackerSpec, given: Mapping[str, object], preset: str = "") -> Configuration:
+    version = version_of(spec)
+    parameters = spec.resolve_parameters(given, preset)
+    base = spec.resolve_parameters({}, preset)
+    changes = [f"{name}={value}" for name, value in parameters.items() if value != base[name]]
+    details = ", ".join(filter(None, [preset, *changes]))
+    return Configuration.objects.get_or_create(
+        version=version,
+        parameters_digest=hashlib.sha256(json.dumps(parameters, sort_keys=True).encode()).hexdigest(),
+        defaults={"parameters": parameters, "name": f"{spec.id} ({details})" if details else spec.id},
+    )[0]
+
+
+@transaction.atomic
+def enter(
+    benchmark: Benchmark, configurations: Iterable[Configuration], owner: User, seeds: Sequence[int] = (0,)
+) -> list[Entry]:
+    """Entering a configuration again adds any new seeds; runs that exist are reused."""
+    entries = []
+    for configuration in configurations:
+        entry, _ = benchmark.entries.get_or_create(
+            configuration=configuration, defaults={"owner": owner, "seeds": []}
+        )
+        entry.seeds = sorted({*entry.seeds, *seeds})
+        entry.save()
+        entries.append(entry)
+    start_missing_runs(entries, benchmark.targets.all())
+    for entry in entries:
+        jobs.retry(runs_of(entry).filter(status=Status.CANCELLED))
+    return entries
+
+
+def start_missing_runs(entries: Iterable[Entry], targets: QuerySet[Target]) -> None:
+    trials = sorted({(entry.configuration_id, seed) for entry in entries for seed in entry.seeds})
+    starts = Reference.objects.filter(is_current=True, target__in=targets).values_list("target", "start")
+    Run.objects.bulk_create(
+        [
+            Run(configuration_id=configuration, seed=seed, target_id=target, start=start)
+            for target, start in starts
+            for configuration, seed in trials
+        ],
+        ignore_conflicts=True,
+    )
+    waiting = Run.objects.filter(status=Status.QUEUED, target__in=targets)
+    jobs.send(Run, waiting.values_list("pk", flat=True))
+
+
+def current_runs() -> QuerySet[Run]:
+    """Runs that began where their target's current reference does."""
+    return Run.objects.filter(target__references__is_current=True, target__references__start=F("start"))
+
+
+def runs_of(entry: Entry) -> QuerySet[Run]:
+    return current_runs().filter(
+        configuration=entry.configuration_id, seed__in=entry.seeds, target__benchmarks=entry.benchmark_id
+    )
+
+
+def count_runs(entry: Entry) -> dict[str, int]:
+    counts = dict(runs_of(entry).order_by().values_list("status").annotate(Count("pk")))
+    return {status: counts.get(status, 0) for status in Status.values}
+
+
+def distinct_names(entries: Sequence[Entry]) -> dict[int, str]:
+    """By entry id. Where two versions of a tracker are entered, each name says which it is."""
+    uses = Counter(str(entry) for entry in entries)
+    return {
+        entry.pk: str(entry) if uses[str(entry)] == 1 else f"{entry} {entry.configuration.version.digest[:8]}"
+        for entry in entries
+    }
+
+
+@transaction.atomic
+def retry(runs: QuerySet[Run]) -> None:
+    failed = runs.filter(status=Status.FAILED)
+    Score.objects.filter(run__in=failed).delete()
+    Result.objects.filter(run__in=failed).delete()
+    jobs.retry(runs)
+
+
+@transaction.atomic
+def resume(entry: Entry) -> None:
+    """Do whatever keeps the entry from being complete."""
+    targets = entry.benchmark.targets.all()
+    start_missing_runs([entry], targets)
+    retry(runs_of(entry))
+    for reference in Reference.objects.filter(is_current=True, target__in=targets):
+        score_missing(reference)
+
+
+@transaction.atomic
+def withdraw(entry: Entry) -> None:
+    """Finished runs stay, for other benchmarks to reuse; unfinished ones stop unless one needs them."""
+    others = entry.configuration.entries.exclude(pk=entry.pk)
+    jobs.cancel(runs_of(entry).exclude(target__benchmarks__entries__in=others))
+    entry.delete()
+
+
+@transaction.atomic
+def follow_reference(reference: Reference) -> None:
+    """Stored runs are scored against a new reference, and run again only if its first box moved."""
+    if not Reference.objects.filter(pk=reference.pk, is_current=True).exists():
+        return
+    reference.target.runs.filter(status__in=UNFINISHED).exclude(start=reference.start).delete()
+    entries = Entry.objects.filter(benchmark__targets=reference.target)
+    start_missing_runs(entries, Target.objects.filter(pk=reference.target_id))
+    score_missing(reference)

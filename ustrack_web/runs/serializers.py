@@ -1,0 +1,100 @@
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from rest_framework import serializers
+
+from trackers.contract import Floats
+from trackers.running.discovery import find_installed
+from trackers.running.runner import MAX_SEED
+from ustrack_web.runs import entries
+from ustrack_web.runs.access import visible_benchmarks
+from ustrack_web.runs.benchmarks import create_benchmark
+from ustrack_web.runs.models import Benchmark, Entry, Result, Run
+from ustrack_web.studies.access import visible_studies
+from ustrack_web.studies.serializers import Visible
+
+MOST_SEEDS = 20
+
+
+class BenchmarkSerializer(serializers.ModelSerializer[Benchmark]):
+    studies = Visible(rows=visible_studies, many=True, allow_empty=False)
+
+    class Meta:
+        model = Benchmark
+        fields = ["id", "name", "studies", "structures", "owner", "created_at"]
+        read_only_fields = ["owner"]
+
+    def create(self, validated_data: dict[str, Any]) -> Benchmark:
+        return create_benchmark(self.context["request"].user, **validated_data)
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    name = serializers.CharField(source="configuration.name")
+    tracker = serializers.CharField(source="configuration.version.tracker")
+    version = serializers.CharField(source="configuration.version.digest")
+    parameters = serializers.DictField(source="configuration.parameters")
+    seeds = serializers.ListField(child=serializers.IntegerField())
+    runs = serializers.SerializerMethodField(help_text="How many runs have each status.")
+
+    class Meta:
+        model = Entry
+        fields = ["id", "benchmark", "name", "tracker", "version", "parameters", "seeds", "owner", "runs"]
+
+    def get_runs(self, entry: Entry) -> dict[str, int]:
+        return entries.count_runs(entry)
+
+
+class NewEntriesSerializer(serializers.Serializer[list[Entry]]):
+    benchmark = Visible(visible_benchmarks)
+    trackers = serializers.ListField(
+        child=serializers.CharField(), allow_empty=False, error_messages={"empty": "Choose at least one."}
+    )
+    preset = serializers.CharField(default="", allow_blank=True)
+    parameters = serializers.DictField(default=dict, help_text="Those that differ from the defaults.")
+    seeds = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=MAX_SEED),
+        default=[0],
+        allow_empty=False,
+        max_length=MOST_SEEDS,
+    )
+
+    @transaction.atomic
+    def create(self, validated_data: dict[str, Any]) -> list[Entry]:
+        configurations = [
+            entries.configure(find_installed(tracker), validated_data["parameters"], validated_data["preset"])
+            for tracker in dict.fromkeys(validated_data["trackers"])
+        ]
+        owner = self.context["request"].user
+        return entries.enter(validated_data["benchmark"], configurations, owner, validated_data["seeds"])
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    name = serializers.CharField(source="configuration.name")
+
+    class Meta:
+        model = Run
+        fields = ["id", "name", "target", "seed", "status", "progress", "attempts", "error"]
+
+
+class ResultSerializer(serializers.ModelSerializer[Result]):
+    boxes = serializers.SerializerMethodField(help_text="x, y, w, h for each frame; null where not visible.")
+    confidences = serializers.SerializerMethodField()
+    seconds = serializers.SerializerMethodField(help_text="For each frame; the start frame has `init`.")
+
+    class Meta:
+        model = Result
+        fields = ["run", "boxes", "confidences", "seconds", "hardware", "peak_memory", "log"]
+
+    def get_boxes(self, result: Result) -> list[list[float] | None]:
+        return nan_as_none(result.load().boxes)
+
+    def get_confidences(self, result: Result) -> list[float | None]:
+        return nan_as_none(result.load().confidences)
+
+    def get_seconds(self, result: Result) -> list[float | None]:
+        return nan_as_none(result.load().seconds)
+
+
+def nan_as_none(rows: Floats) -> list[Any]:
+    return [row.tolist() if np.isfinite(row).all() else None for row in rows]

@@ -1,0 +1,1 @@
+"""The trackers that the site can run, version by version."""
