@@ -10,6 +10,7 @@ SITE_COMMANDS = {
     "serve": Command("ustrack_web.commands.serve", "start the site, its workers and the sweeper"),
     "import": Command("ustrack_web.commands.import_dataset", "load a dataset into the site"),
     "link": Command("ustrack_web.commands.link", "print a link that signs a user in once"),
+    "migrate": Command("ustrack_web.commands.migrate", "bring the database up to date"),
     "web": Command("ustrack_web.commands.web", "run the site alone"),
     "worker": Command("ustrack_web.commands.worker", "run one worker alone"),
     "sweeper": Command("ustrack_web.commands.sweeper", "run the sweeper alone"),

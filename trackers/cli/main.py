@@ -26,7 +26,7 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str], commands: Mapping[str, Command] = COMMANDS) -> int:
+def parse(argv: Sequence[str], commands: Mapping[str, Command]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ustrack", description="Track nerves in ultrasound scans.")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, command in commands.items():
@@ -36,8 +36,12 @@ def main(argv: Sequence[str], commands: Mapping[str, Command] = COMMANDS) -> int
             module = import_module(command.module)
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
-    arguments = parser.parse_args(argv)
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str], commands: Mapping[str, Command] = COMMANDS) -> int:
     try:
+        arguments = parse(argv, commands)
         return int(arguments.run(arguments))
     except (InputError, OSError) as error:
         print(f"ustrack: {error}", file=sys.stderr)

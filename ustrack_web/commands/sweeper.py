@@ -1,0 +1,25 @@
+"""`ustrack sweeper`: resends lost jobs and clears what is no longer needed."""
+
+import argparse
+
+from ustrack_web.commands.supervisor import exit_with_supervisor
+from ustrack_web.jobs import health
+from ustrack_web.jobs.broker import purge_delivered
+from ustrack_web.jobs.sweeper import sweep
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(arguments: argparse.Namespace) -> int:
+    exit_with_supervisor()
+    health.repeat_forever(do_round)
+    return 0
+
+
+def do_round() -> None:
+    health.beat([health.SWEEPING])
+    health.forget_silent()
+    sweep()
+    purge_delivered()
