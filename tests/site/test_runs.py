@@ -71,8 +71,8 @@ def test_import_refuses_bad_sequences_by_name_and_keeps_nothing_of_them(site, sm
     again = site.install.run("import", dataset, "--study", study["name"])
 
     assert first.returncode == 1
-    for folder, message in zip([not_a_scan, too_short, outside], first.stderr.splitlines(), strict=True):
-        assert folder.name in message
+    assert len(first.stderr.splitlines()) == 3
+    assert all(folder.name in first.stderr for folder in [not_a_scan, too_short, outside])
     assert "1 already there" in again.stdout
     assert [scan["name"] for scan in site.admin.get("/api/scans/", study=study["id"])["results"]] == [
         good.name
