@@ -15,8 +15,9 @@ class Settings:
     cut_aspect: float
     size_rate: float
     size_trust: float
-    search_below: float
+    wide_search: bool
     found_above: float
+    found_share: float
     lost_below: float
     lost_outside: float
     faded_below: float

@@ -38,13 +38,18 @@ class Sono:
         self.first_inside = self._inside(image, self.centre)
         self.appearance = Appearance(self.settings, image, self.centre, self.size)
         self.search = WideSearch(self.settings, image, self.centre, self.size)
-        self.usual_score = 1.0
+        self.usual_score = self.settings.found_above
         self.doubted_frames = 0
         self.size_axis = 0
 
     @property
     def lost(self) -> bool:
         return self.doubted_frames > self.settings.patience
+
+    @property
+    def convincing_score(self) -> float:
+        """Higher in a scan where the target has matched well, so that a look-alike falls short."""
+        return max(self.settings.found_above, self.settings.found_share * self.usual_score)
 
     def update(self, image: Image) -> Prediction | None:
         match = self._find(image)
@@ -65,15 +70,14 @@ class Sono:
 
     def _find(self, image: Image) -> Match:
         best = self.appearance.locate(image, self.centre, self.size)
-        to_match = 1.0 if self.lost else self.usual_score
-        if best.score >= self.settings.search_below * to_match:
+        if best.score >= self.convincing_score or not self.settings.wide_search:
             return best
         to_beat = JUMP_MARGIN * best.score
         for candidate in self.search.candidates(image, self.centre, self.size):
             match = self.appearance.locate(image, candidate, self.size)
             distance = float(np.linalg.norm((match.centre - self.centre) / self.size))
             merit = match.score / (1 + DISTANCE_COST * distance)
-            if merit > to_beat and match.score > self.settings.found_above:
+            if merit > to_beat and match.score >= self.convincing_score:
                 best, to_beat = match, merit
         return best
 
@@ -81,7 +85,7 @@ class Sono:
         # The filter sees mostly the tissue around the target, which stays when the target fades.
         faded = (self._inside(image, centre) * self.first_inside).mean() < self.settings.faded_below
         if self.lost or faded:
-            return self.settings.found_above
+            return self.convincing_score
         # A weak match inside the frame is mostly a changed look; at its edge, a target that is leaving.
         seen = self._within_frame(centre, self.size)
         outside = 1 - seen.w * seen.h / float(self.size.prod())

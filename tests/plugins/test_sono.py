@@ -17,7 +17,7 @@ def test_follows_sub_pixel_motion():
 def test_the_wide_search_catches_a_jump_beyond_the_window():
     images = [view(CANVAS), view(CANVAS, (-100, 60))]
     assert miss(follow("sono", images)[0], (-100, 60)) < 1
-    assert miss(follow("sono", images, search_below=0.0)[0], (-100, 60)) > 50
+    assert miss(follow("sono", images, wide_search=False)[0], (-100, 60)) > 50
 
 
 def test_width_and_height_change_apart():
