@@ -9,6 +9,7 @@ from trackers.contract import Answer, Image, Tracker
 from trackers.running.child.loading import load_class, wrap_image
 from trackers.running.discovery import find_tracker
 from trackers.running.images import to_form
+from trackers.running.weights import fetch_weights
 
 
 class LocalTracker:
@@ -32,5 +33,6 @@ def make_tracker(id_or_path: str, preset: str = "", **parameters: object) -> Loc
     spec = find_tracker(id_or_path)
     spec.check_available()
     values = spec.resolve_parameters(parameters, preset)
+    values |= fetch_weights(spec.weights, values)
     tracker_class = load_class(str(spec.path), spec.module, spec.class_name, spec.version)
     return LocalTracker(tracker_class(**values), spec.image)

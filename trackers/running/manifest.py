@@ -9,6 +9,7 @@ from typing import Any
 from trackers.errors import InputError
 from trackers.parameters import TYPES, Parameter
 from trackers.running.spec import IMAGE_FORMS, TrackerSpec
+from trackers.running.weights import Weights
 
 MANIFEST = "plugin.toml"
 
@@ -22,6 +23,14 @@ _TRACKER_KEYS = {
     "requires": list,
     "parameters": dict,
     "presets": dict,
+    "weights": list,
+}
+_WEIGHTS_KEYS = {"repo": str, "revision": str, "file": str, "keyword": str, "when": dict}
+# No part starts with a dot, so that none can lead out of the folder of weights.
+_WEIGHTS_FORMS = {
+    "repo": (r"\w[\w.-]*/\w[\w.-]*", "a Hugging Face model, as owner/name"),
+    "revision": (r"[0-9a-f]{40}", "a full commit hash, so that the file can never change"),
+    "file": (r"\w[\w.-]*(/\w[\w.-]*)*", "a file's path within the model"),
 }
 _PARAMETER_KEYS = {
     "type": str,
@@ -80,7 +89,21 @@ def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:
     for preset, values in table.get("presets", {}).items():
         _check_table(values, f"preset {preset}", dict.fromkeys(spec.parameters, object))
         presets[preset] = {name: spec.parameters[name].check(value) for name, value in values.items()}
-    return replace(spec, presets=presets)
+    weights = tuple(_weights(keys, spec) for keys in table.get("weights", []))
+    return replace(spec, presets=presets, weights=weights)
+
+
+def _weights(table: Any, spec: TrackerSpec) -> Weights:
+    _check_table(table, "weights", _WEIGHTS_KEYS)
+    weights = Weights(**{"repo": "", "revision": ""} | table)
+    for key, (form, meaning) in _WEIGHTS_FORMS.items():
+        if not re.fullmatch(form, getattr(weights, key), re.ASCII):
+            raise InputError(f"in weights, {key} must be {meaning}")
+    if not weights.keyword.isidentifier() or weights.keyword in spec.parameters:
+        raise InputError(f"in weights, keyword {weights.keyword!r} must be a name that no parameter has")
+    _check_table(weights.when, "weights.when", dict.fromkeys(spec.parameters, object))
+    when = {name: spec.parameters[name].check(value) for name, value in weights.when.items()}
+    return replace(weights, when=when)
 
 
 def _parameter(name: str, table: Any) -> Parameter:

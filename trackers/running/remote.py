@@ -41,11 +41,12 @@ class Job:
     start: int
     parameters: Mapping[str, object]
     seed: int
+    weights: Mapping[str, str]
 
     def encode(self) -> bytes:
         names = ("module", "class_name", "version", "image", "bundled")
         plugin = {name: getattr(self.spec, name) for name in names} | {"path": str(self.spec.path)}
-        run = {"box": self.box, "parameters": self.parameters, "seed": self.seed}
+        run = {"box": self.box, "parameters": self.parameters, "seed": self.seed, "weights": self.weights}
         return json.dumps(plugin | run).encode()
 
 

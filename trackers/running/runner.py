@@ -15,6 +15,7 @@ from trackers.running.hardware import describe_hardware
 from trackers.running.remote import Job, Limits, TrackerError, converse
 from trackers.running.spec import TrackerSpec
 from trackers.running.warm_process import WarmProcess
+from trackers.running.weights import WeightsError, fetch_weights
 
 __all__ = ["MAX_SEED", "Limits", "Runner", "TrackerError"]
 
@@ -67,7 +68,10 @@ class Runner:
         hardware = describe_hardware(self.threads)
         if not spec.available:
             return RunResult(boxes, confidences, seconds, f"unavailable: {spec.problem}", hardware=hardware)
-        job = _job(spec, box, start, parameters, seed)
+        try:
+            job = _job(spec, box, start, parameters, seed)
+        except WeightsError as problem:
+            return RunResult(boxes, confidences, seconds, f"unavailable: {problem}", hardware=hardware)
         done, error = start, ""
         with closing(self._connect(spec, lambda: on_frame(done))) as connection:
             try:
@@ -123,7 +127,8 @@ class Runner:
 def _job(spec: TrackerSpec, box: Box, start: int, parameters: Mapping[str, object], seed: int) -> Job:
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {seed}")
-    return Job(spec, Box(*map(float, box)), start, spec.resolve_parameters(parameters), int(seed))
+    values = spec.resolve_parameters(parameters)
+    return Job(spec, Box(*map(float, box)), start, values, int(seed), fetch_weights(spec.weights, values))
 
 
 def _libraries(spec: TrackerSpec) -> set[str]:

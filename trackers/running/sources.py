@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from trackers.errors import InputError
 from trackers.running.spec import TrackerSpec
+from trackers.running.weights import WeightsError, check_obtainable
 
 LIBRARY = Path(__file__).resolve().parents[1]
 
@@ -46,9 +47,17 @@ def inspect_sources(spec: TrackerSpec) -> TrackerSpec:
         return replace(spec, problem=str(error))
     except OSError as error:
         return replace(spec, problem=f"{Path(error.filename or spec.path).name}: {error.strerror}")
-    missing = [name for name in spec.requires if find_spec(name) is None]
-    problem = f"it needs {', '.join(missing)}, which is not installed" if missing else ""
-    return replace(spec, version=version, imports=frozenset(imports), problem=problem)
+    return replace(spec, version=version, imports=frozenset(imports), problem=_unmet_need(spec))
+
+
+def _unmet_need(spec: TrackerSpec) -> str:
+    if missing := [name for name in spec.requires if find_spec(name) is None]:
+        return f"it needs {', '.join(missing)}, which is not installed"
+    try:
+        check_obtainable(spec.weights, spec.resolve_parameters({}))
+    except WeightsError as error:
+        return str(error)
+    return ""
 
 
 def _entry_files(spec: TrackerSpec) -> list[Path]:

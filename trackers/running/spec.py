@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trackers.errors import InputError
 from trackers.parameters import Parameter, Value
+from trackers.running.weights import Weights
 
 IMAGE_FORMS = ("gray", "rgb", "bgr", "pil")
 
@@ -25,6 +26,7 @@ class TrackerSpec:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
     requires: tuple[str, ...] = ()
+    weights: tuple[Weights, ...] = ()
     imports: frozenset[str] = frozenset()
     bundled: bool = False
     problem: str = ""
@@ -64,6 +66,7 @@ class TrackerSpec:
             "problem": self.problem,
             "image": self.image,
             "requires": list(self.requires),
+            "weights": [asdict(weights) for weights in self.weights],
             "parameters": [
                 asdict(parameter) | {"choices": list(parameter.choices)}
                 for parameter in self.parameters.values()

@@ -57,7 +57,7 @@ def _make_tracker(job: dict[str, Any]) -> Any:
     seed_everything(job["seed"])
     tracker_class = load_class(job["path"], job["module"], job["class_name"], job["version"])
     seed_everything(job["seed"])
-    return tracker_class(**job["parameters"])
+    return tracker_class(**job["parameters"], **job["weights"])
 
 
 def _read_frame(frames: BufferedReader, form: str) -> Any:
