@@ -1,0 +1,1 @@
+"""Pieces that torch trackers share: devices, pretrained backbones and training."""
