@@ -1,0 +1,6 @@
+"""What later apps may want to hear about."""
+
+from django.dispatch import Signal
+
+# Sent on commit, with `scan`, when its millimetres per pixel have changed.
+scale_changed = Signal()
