@@ -1,0 +1,1 @@
+"""Measurements of speed and endurance. `python -m benchmarks` gathers them; see docs/speed.md."""
