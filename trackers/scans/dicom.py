@@ -69,7 +69,7 @@ def _as_displayed(pixels: NDArray[Any], header: pydicom.Dataset) -> Image:
 
 def _frame_times(header: pydicom.Dataset, frames: int) -> list[float] | None:
     """The header gives the milliseconds since the frame before: one for each frame, or one for all."""
-    if frames > 1 and "FrameTimeVector" in header and header["FrameTimeVector"].VM == frames:
+    if frames > 1 and "FrameTimeVector" in header and frames == header["FrameTimeVector"].VM:
         steps = [float(step) for step in header.FrameTimeVector[1:]]
     elif header.get("FrameTime"):
         steps = [float(header.FrameTime)] * (frames - 1)

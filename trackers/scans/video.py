@@ -55,13 +55,13 @@ class Video(Scan):
 
     def _open(self) -> InputContainer:
         try:
-            return av.open(f"file:{self.path}", container_options=OPEN_OPTIONS, metadata_errors="replace")
+            return av.open(f"file:{self.path}", container_options=OPEN_OPTIONS)
         except av.FFmpegError:
             if is_cut_short(self.path):
                 raise self.damaged(0, "the file is shorter than its header says") from None
             raise InputError(
                 f"{self.name} is not a scan that ustrack can read; "
-                "use a video (MP4, MOV, AVI, WMV, MKV, WebM, GIF), a DICOM file or a folder of numbered images"
+                "use a video (MP4, MOV, AVI, WMV, MKV, WebM, GIF), DICOM or numbered images"
             ) from None
 
     def _stream(self, container: InputContainer) -> av.VideoStream:
