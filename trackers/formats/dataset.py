@@ -11,7 +11,7 @@ from trackers.errors import InputError
 from trackers.formats.box_rows import format_box
 from trackers.formats.boxes import format_boxes, format_origins, read_boxes, with_origins
 from trackers.formats.files import IMAGE_SUFFIXES, check_sequence_name, visible_children, write_text
-from trackers.formats.tables import Record, format_table, read_records
+from trackers.formats.tables import Record, format_sheet, read_sheet
 from trackers.tracks.track import Track
 
 INDEX = "scans.csv"
@@ -83,7 +83,8 @@ class Entry:
         if (outside := np.flatnonzero(beyond & truth.visible)).size:
             box = format_box(truth.boxes[outside[0]].tolist())
             raise InputError(
-                f"{self.truth_path}: the box {box} of frame {outside[0]} is outside the {width}x{height} frame"
+                f"{self.truth_path}: the box {box} of frame {outside[0]} "
+                f"is outside the {width}x{height} frame"
             )
 
 
@@ -114,12 +115,14 @@ def write_truth(folder: Path, track: Track) -> None:
 
 
 def write_index(root: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    write_text(root / INDEX, format_index(rows))
+
+
+def format_index(rows: Sequence[Mapping[str, object]]) -> str:
     """Each row maps columns to values; `tags` may be a list, and None is an empty cell."""
     columns = list(dict.fromkeys([*REQUIRED_COLUMNS, *(column for row in rows for column in row)]))
     cells = [[_cell(row.get(column)) for column in columns] for row in rows]
-    # Without the byte order mark, Excel garbles accented names.
-    mark = "" if (text := format_table([columns, *cells])).isascii() else "\ufeff"
-    write_text(root / INDEX, mark + text)
+    return format_sheet([columns, *cells])
 
 
 def _cell(value: object) -> object:
@@ -138,7 +141,7 @@ def _by_sequence(path: Path) -> dict[str, Record]:
     records: dict[str, Record] = {}
     # Names that differ only in case are one file on Windows and macOS.
     seen = set()
-    for record in read_records(path, "sequence"):
+    for record in read_sheet(path, "sequence"):
         sequence = record.cells.get("sequence")
         if not sequence:
             raise InputError(f"{record.place}: the sequence is missing")

@@ -1,7 +1,9 @@
 """Text files in and out."""
 
+import io
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from trackers.errors import InputError
@@ -12,21 +14,50 @@ LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
 
 
-def read_lines(path: Path) -> list[str]:
-    """The file's lines without their endings, and without blank lines at the end."""
+@dataclass(frozen=True)
+class MemoryFile:
+    """A file that is not on disk, such as an upload. Messages call it `name`."""
+
+    name: str
+    data: bytes
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Source = Path | MemoryFile
+
+
+def read_bytes(source: Source) -> bytes:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise InputError(f"{path} is larger than {MAX_TEXT_BYTES // 2**20} MB, the limit for a table")
-        text = path.read_text(encoding="utf-8-sig").rstrip()
+        check_size(str(source), source.stat().st_size if isinstance(source, Path) else len(source.data))
+        return source.read_bytes() if isinstance(source, Path) else source.data
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist") from None
+        raise InputError(f"{source} does not exist") from None
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise InputError(f"cannot read {source}: {error.strerror}") from None
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise InputError(
+            f"{name} holds more than {MAX_TEXT_BYTES // 2**20} MB, the limit for annotations and tables"
+        )
+
+
+def read_text(source: Source) -> str:
+    """With \\n for every kind of line ending, and without blank lines at the end."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(read_bytes(source)), encoding="utf-8-sig").read().rstrip()
     except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")') from None
+        raise InputError(f'{source} is not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")') from None
     if not text:
-        raise InputError(f"{path} is empty")
-    return text.split("\n")
+        raise InputError(f"{source} is empty")
+    return text
+
+
+def read_lines(source: Source) -> list[str]:
+    return read_text(source).split("\n")
 
 
 def write_text(path: Path, text: str) -> None:
