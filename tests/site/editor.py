@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import av
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 BITS = 14
@@ -36,7 +37,7 @@ def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240)):
         stream = container.add_stream(
             "libx264", Fraction(rate), {"preset": "ultrafast", "crf": "14", "bf": "2"}
         )
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         stream.codec_context.time_base = tick = 1 / Fraction(rate)
         moment = 0
         for index in range(frames):
@@ -57,15 +58,45 @@ def add_target(site, study, clip):
     return site.admin.get(f"/api/scans/{scan}/")["targets"][0]
 
 
+def keyframes(marks):
+    """Drawn boxes by frame, to the tenth of a pixel that a pointer can give; None where absent."""
+    drawn = (mark for mark in marks.values() if mark["origin"] == "drawn")
+    return {mark["frame"]: [round(side, 1) for side in mark.get("box", [])] or None for mark in drawn}
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    return write_clip(tmp_path_factory.mktemp("clip") / "clip.mp4")
+
+
+@pytest.fixture
+def open_editor(site, open_page, clip):
+    """An annotator's editor on a new scan in a new study."""
+
+    def open_new(video=clip, **options):
+        study = site.new_study()
+        url = f"{site.url}/targets/{add_target(site, study, video)}/"
+        editor = Editor(open_page(site.invite("annotator", study), **options), url)
+        editor.study = study
+        return editor
+
+    return open_new
+
+
 class Editor:
-    def __init__(self, page, url, size=(320, 240)):
+    def __init__(self, page, url, size=(320, 240), frame=None):
         self.page, self.url, self.size = page, url, size
         self.target = int(url.rstrip("/").rpartition("/targets/")[2].partition("/")[0])
-        page.goto(url)
+        page.goto(url if frame is None else f"{url}#frame={frame}")
         expect(page.locator("#stage[data-frame]")).to_be_visible()
 
     def shows(self, frame):
         expect(self.page.locator("#stage")).to_have_attribute("data-frame", str(frame))
+
+    def without_fill(self):
+        self.page.get_by_label("Guided fill").uncheck()
+        self.page.locator("#guided").blur()
+        return self
 
     def go(self, frame):
         self.page.locator("#frame").fill(str(frame))
@@ -104,11 +135,15 @@ class Editor:
     def state_is(self, text):
         expect(self.page.locator("#save-state")).to_have_text(text)
 
+    def says(self, text):
+        expect(self.page.locator("#notice")).to_contain_text(text)
+
     def get(self, path):
         return self.page.evaluate("path => fetch(path).then(response => response.json())", path)
 
     def saved(self):
         """The marks on the server by frame, once the editor says that all is saved."""
+        expect(self.page.locator("#assist-state")).to_be_empty()
         self.state_is("Saved")
         return {mark["frame"]: mark for mark in self.get(f"/api/my-tracks/{self.target}/")["marks"]}
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "eval": Command("trackers.cli.evaluate", "run trackers on a dataset and score them"),
     "score": Command("trackers.cli.score", "score stored results against a dataset"),
     "frames": Command("trackers.cli.frames", "write a scan's frames as PNG files"),
+    "fill": Command("trackers.cli.fill", "fill the frames between keyframes, guided by a tracker"),
     "simulate": Command("trackers.cli.simulate", "make simulated scans with exact ground truth"),
 }
 

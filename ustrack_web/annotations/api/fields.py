@@ -5,10 +5,17 @@ from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from trackers.tracks.marks import LABELS, ORIGINS
 
 TARGET_IN_PATH = OpenApiParameter("target", int, "path", description="The target's id.")
+
+
+def validated(kind: type[serializers.Serializer[Any]], request: Request) -> Any:
+    serializer = kind(data=request.data, context={"request": request})
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
 
 
 class FiniteField(serializers.FloatField):
@@ -43,6 +50,15 @@ class MarkSerializer(serializers.Serializer[Any]):
 
     def validate(self, mark: dict[str, Any]) -> dict[str, Any]:
         return {**mark, "origin": "none"} if mark["label"] == "unlabelled" else mark
+
+
+class SourceSerializer(serializers.Serializer[Any]):
+    """Frames `first` to `last` of one track, or of the mean of several."""
+
+    first = serializers.IntegerField(min_value=0)
+    last = serializers.IntegerField(min_value=0)
+    tracks = serializers.ListField(child=serializers.IntegerField(), allow_empty=False, max_length=50)
+    revisions = serializers.ListField(child=serializers.IntegerField(), help_text="Of each of the tracks.")
 
 
 @extend_schema_field(MarkSerializer(many=True))

@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from trackers.formats.boxes import format_boxes
 from ustrack_web.accounts.access import user_of
 from ustrack_web.annotations.access import visible_references
-from ustrack_web.annotations.api.fields import StoredMarks
+from ustrack_web.annotations.api.fields import SourceSerializer, StoredMarks
 from ustrack_web.annotations.models import Reference
 
 
 class ReferenceSerializer(serializers.ModelSerializer[Reference]):
     assisted_by = serializers.ListField(child=serializers.CharField(), read_only=True)
+    sources = SourceSerializer(many=True, read_only=True)
 
     class Meta:
         model = Reference
@@ -54,7 +55,7 @@ class References(viewsets.ReadOnlyModelViewSet[Reference]):
     @extend_schema(responses={(200, "text/plain"): str})
     @action(detail=True)
     def download(self, request: Request, pk: str) -> HttpResponse:
-        """As a dataset's `groundtruth.txt`: a row of x,y,w,h per frame, `nan` where absent, `-` where unlabelled."""
+        """As `groundtruth.txt`: x,y,w,h for each frame, `nan` where absent and `-` where unlabelled."""
         reference = self.get_object()
         name = f"target-{reference.target_id}-reference-{reference.number}.txt"
         headers = {"Content-Disposition": content_disposition_header(True, name)}

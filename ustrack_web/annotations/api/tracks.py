@@ -12,7 +12,7 @@ from ustrack_web.accounts.access import user_of
 from ustrack_web.accounts.models import ANNOTATORS
 from ustrack_web.annotations import tracks
 from ustrack_web.annotations.access import visible_tracks
-from ustrack_web.annotations.api.fields import TARGET_IN_PATH, MarkSerializer, StoredMarks
+from ustrack_web.annotations.api.fields import TARGET_IN_PATH, MarkSerializer, StoredMarks, validated
 from ustrack_web.annotations.api.references import ReferenceSerializer
 from ustrack_web.annotations.models import ExpertTrack, Revision
 from ustrack_web.studies.access import visible_targets
@@ -54,12 +54,6 @@ class RevisionSerializer(serializers.ModelSerializer[Revision]):
 class EarlierTrackSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField()
     marks = StoredMarks()
-
-
-def validated(kind: type[serializers.Serializer[Any]], request: Request) -> Any:
-    serializer = kind(data=request.data, context={"request": request})
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 class Tracks(viewsets.ReadOnlyModelViewSet[ExpertTrack]):
@@ -109,7 +103,7 @@ class MyTracks(viewsets.GenericViewSet[Target]):
     @extend_schema(request=ChangesSerializer, responses=TrackSerializer)
     @action(detail=True, methods=["post"])
     def changes(self, request: Request, target: str) -> Response:
-        """Replace the marks of some frames, as one new revision. It is safe to send the same request again."""
+        """Replace the marks of some frames, as one new revision. Sending it twice does no harm."""
         track = tracks.save_changes(
             user_of(request), self.get_object(), **validated(ChangesSerializer, request)
         )

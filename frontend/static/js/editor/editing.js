@@ -1,11 +1,13 @@
 /** What an expert can do to their track. */
 import { ApiError, call } from "../api.js";
 import { find } from "../dom.js";
+import { Assist } from "./assist.js";
 import { BoxTool } from "./box-tool.js";
 import { fitted, moved } from "./boxes.js";
 import { inAbsence, withAbsenceToggled, withBox, withoutKey, withPinned } from "./keyframes.js";
 import { byFrame, isKey } from "./marks.js";
 import { tell } from "./notice.js";
+import { openNext } from "./next.js";
 import { showHistory, showSaving } from "./save-panel.js";
 import { Saver } from "./saver.js";
 import { buttonFor } from "./viewer.js";
@@ -19,14 +21,15 @@ export class Editing {
   /**
    * @param {import("./viewer.js").Viewer} viewer
    * @param {import("./track.js").Track} track
-   * @param {{target: number, reference: number | null, own: ConstructorParameters<typeof Saver>[2]}} data
+   * @param {ConstructorParameters<typeof Saver>[1] & {study: number, reference: number | null}} data
    */
   constructor(viewer, track, data) {
     const { player } = viewer;
     this.viewer = viewer;
     this.track = track;
     this.data = data;
-    this.saver = new Saver(track, data.target, data.own);
+    this.saver = new Saver(track, data);
+    this.assist = new Assist(track, player, data.target);
     showSaving(this.saver, player);
     this.tool = viewer.gestures.tool = new BoxTool(
       viewer,
@@ -45,7 +48,7 @@ export class Editing {
     const { player, scan } = this.viewer;
     if (player.shown < 0 || player.held) return;
     player.stop();
-    const rules = { width: scan.width, height: scan.height, guided: false };
+    const rules = { width: scan.width, height: scan.height, guided: this.assist.guided };
     this.track.edit(edit(this.track.marks, player.shown, rules), player.shown);
   }
 
@@ -102,9 +105,10 @@ export class Editing {
     this.viewer.player.stop();
     button.disabled = true;
     try {
+      await this.assist.settled();
       if (!(await saver.flush())) throw new Error("The track is not saved yet. Try again once it is.");
       const answer = await call("POST", saver.url(`${action}/`), { revision: saver.revision });
-      tell(action === "approve" ? `Approved as reference ${answer.number}.` : "Finished.");
+      await openNext("annotate", this.data.study, action === "approve" ? `Approved as reference ${answer.number}.` : "Finished.");
     } catch (error) {
       if (error instanceof ApiError && error.status === 409) await saver.meetConflict().catch(tell);
       else tell(error);
@@ -145,6 +149,8 @@ export class Editing {
       absence: { keys: ["O"], help: "Start or end an absence on this frame", run: () => this.apply(withAbsenceToggled) },
       nudge: { ...arrows("Shift"), help: "Move the box by a pixel", run: (event) => this.#nudge(event, false) },
       resize: { ...arrows("Ctrl+Shift"), help: "Resize the box by a pixel", run: (event) => this.#nudge(event, true) },
+      follow: { keys: ["T"], help: "Let the tracker carry the box forward, or stop it", run: () => this.assist.follow() },
+      doubt: { keys: ["U"], help: "Go to where the assist is least sure", run: () => this.assist.goToDoubt() },
       undo: { keys: ["Ctrl+Z"], help: "Undo", repeats: true, run: () => this.#travel("undo") },
       redo: { keys: ["Ctrl+Y", "Ctrl+Shift+Z"], help: "Redo", repeats: true, run: () => this.#travel("redo") },
       save: { keys: ["Ctrl+S"], help: "Save now; edits also save by themselves", run: () => this.saver.state === "saved" || this.saver.flush() },

@@ -5,11 +5,12 @@ import { clamp } from "./boxes.js";
 const FILE_BYTES = 100e6;
 const BITMAP_BYTES = 60e6;
 const MOST_AHEAD = 240;
+const PATIENCE_MS = 30_000;
 
 export class Frames {
-  /** @type {Map<number, Blob>} */
+  /** @type {Map<number, ArrayBuffer>} not Blobs, which a browser may move to its disk */
   #files = new Map();
-  /** @type {Map<number, {file: Promise<Blob>, stop: AbortController}>} */
+  /** @type {Map<number, {file: Promise<ArrayBuffer>, stop: AbortController}>} */
   #fetching = new Map();
   /** @type {Map<number, Promise<ImageBitmap>>} */
   #bitmaps = new Map();
@@ -80,7 +81,7 @@ export class Frames {
   #bitmap(frame) {
     const known = this.#bitmaps.get(frame);
     if (known) return known;
-    const bitmap = this.#file(frame).then((file) => createImageBitmap(file, { colorSpaceConversion: "none" }));
+    const bitmap = this.#file(frame).then((file) => createImageBitmap(new Blob([file]), { colorSpaceConversion: "none" }));
     this.#bitmaps.set(frame, bitmap);
     bitmap.catch(() => this.#bitmaps.get(frame) === bitmap && this.#bitmaps.delete(frame));
     return bitmap;
@@ -91,7 +92,7 @@ export class Frames {
     const known = this.#files.get(frame) ?? this.#fetching.get(frame)?.file;
     if (known) return known;
     const stop = new AbortController();
-    const file = this.#fetch(frame, stop.signal);
+    const file = this.#fetch(frame, AbortSignal.any([stop.signal, AbortSignal.timeout(PATIENCE_MS)]));
     this.#fetching.set(frame, { file, stop });
     try {
       this.#keep(frame, await file);
@@ -110,7 +111,7 @@ export class Frames {
     let status = 0;
     try {
       const response = await fetch(`/api/scans/${this.scan.id}/frames/${frame}/`, { signal });
-      if (response.ok) return await response.blob();
+      if (response.ok) return await response.arrayBuffer();
       status = response.status;
     } catch {
       // Reported below, as a server that did not answer.
@@ -120,10 +121,10 @@ export class Frames {
 
   /**
    * @param {number} frame
-   * @param {Blob} file
+   * @param {ArrayBuffer} file
    */
   #keep(frame, file) {
-    this.#fileSize = Math.max(this.#fileSize, file.size);
+    this.#fileSize = Math.max(this.#fileSize, file.byteLength);
     this.#files.set(frame, file);
     for (const oldest of this.#files.keys()) {
       if (this.#files.size <= this.#filesKept) break;

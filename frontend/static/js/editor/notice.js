@@ -21,7 +21,8 @@ export function tell(message) {
  */
 export function tellAt(url, message) {
   sessionStorage.setItem(CARRIED, message);
-  location.assign(url);
+  if (url === location.pathname) location.reload();
+  else location.assign(url);
 }
 
 tell(sessionStorage.getItem(CARRIED) ?? "");

@@ -66,7 +66,9 @@ export class Player extends EventTarget {
     let due = performance.now();
     try {
       for (let frame = this.shown + 1; frame <= last; frame++) {
-        const [bitmap, beforeShowing] = await Promise.all([this.frames.get(frame, 1), prepare?.(frame)]);
+        const ready = await this.#unlessInterrupted(Promise.all([this.frames.get(frame, 1), prepare?.(frame)]));
+        if (!ready) return;
+        const [bitmap, beforeShowing] = ready;
         const interval = (1000 * this.#secondsBefore(frame)) / this.speed;
         due = Math.max(due + interval, performance.now() - interval);
         // The screen refreshes about every 16 ms; take the refresh nearest to the frame's time.
@@ -80,6 +82,19 @@ export class Player extends EventTarget {
     } catch (error) {
       this.#fail(turn, error);
     }
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} waiting
+   * @returns {Promise<T | null>} null as soon as another request takes its turn
+   */
+  #unlessInterrupted(waiting) {
+    return new Promise((resolve, reject) => {
+      const interrupt = () => resolve(null);
+      this.addEventListener("state", interrupt);
+      waiting.then(resolve, reject).finally(() => this.removeEventListener("state", interrupt));
+    });
   }
 
   /** @param {number} frame */

@@ -40,7 +40,7 @@ export function showSaving(saver, player) {
   });
   conflict.onclose = () => {
     const choice = conflict.returnValue;
-    if (choice === "mine" || choice === "theirs") saver.resolve(choice, player.shown);
+    if (choice === "mine" || choice === "theirs") saver.resolve(choice);
     else conflict.showModal();
   };
 }

@@ -5,6 +5,7 @@ import { byFrame, changesBetween, withChanges } from "./marks.js";
 
 /** @typedef {import("./marks.js").Mark} Mark */
 /** @typedef {import("./marks.js").Marks} Marks */
+/** @typedef {{revision: number, marks: Marks}} Version */
 /** @typedef {"saved" | "saving" | "offline" | "signed-out" | "refused" | "conflict"} State */
 
 const GATHER_MS = 300;
@@ -18,7 +19,7 @@ export class Saver extends EventTarget {
   problem = "";
   /** Whether closing the tab now would lose nothing. */
   safe = true;
-  /** @type {{revision: number, marks: Marks} | null} the server's track, while it conflicts with this one */
+  /** @type {Version | null} the server's track, while it conflicts with this one */
   theirs = null;
   /** @type {Mark[]} Sent again unchanged until it is answered, so that the server can tell a repeat. */
   #sending = [];
@@ -27,10 +28,9 @@ export class Saver extends EventTarget {
 
   /**
    * @param {import("./track.js").Track} track
-   * @param {number} target
-   * @param {{annotator: number, revision: number, draftKey: string}} own
+   * @param {{target: number, draftKey: string, own: {annotator: number, revision: number}}} data
    */
-  constructor(track, target, { annotator, revision, draftKey }) {
+  constructor(track, { target, draftKey, own: { annotator, revision } }) {
     super();
     this.track = track;
     this.url = (/** @type {string} */ path = "") => `/api/my-tracks/${target}/${path}?annotator=${annotator}`;
@@ -60,23 +60,34 @@ export class Saver extends EventTarget {
 
   /** Call when the server has said that another tab saved since. */
   async meetConflict() {
-    this.theirs = await this.load();
-    if (changesBetween(this.theirs.marks, this.track.marks).length) this.#setState("conflict");
-    else this.resolve("mine");
+    this.#compareWith(await this.load());
+  }
+
+  /** @param {Version} theirs */
+  #compareWith(theirs) {
+    if (!changesBetween(theirs.marks, this.track.marks).length) return this.#continueFrom(theirs, "mine");
+    this.theirs = theirs;
+    this.#setState("conflict");
   }
 
   /**
    * Neither choice loses the other version: theirs is in the history, and mine is one undo away.
    * @param {"mine" | "theirs"} keep
-   * @param {number} frame
    */
-  resolve(keep, frame = 0) {
-    if (!this.theirs) return;
-    ({ revision: this.revision, marks: this.saved } = this.theirs);
+  resolve(keep) {
+    if (this.theirs) this.#continueFrom(this.theirs, keep);
+  }
+
+  /**
+   * @param {Version} theirs
+   * @param {"mine" | "theirs"} keep
+   */
+  #continueFrom(theirs, keep) {
+    ({ revision: this.revision, marks: this.saved } = theirs);
     this.theirs = null;
     this.#sending = [];
     this.state = "saving";
-    if (keep === "theirs") this.track.edit(this.saved, frame);
+    if (keep === "theirs") this.track.edit(this.saved, changesBetween(this.saved, this.track.marks)[0]?.frame ?? 0);
     this.#changed();
   }
 
@@ -141,7 +152,11 @@ export class Saver extends EventTarget {
       this.#sending = [];
       this.revision += 1;
       this.#writeDraft();
-      if (latest !== this.revision) return this.meetConflict();
+      if (latest !== this.revision) {
+        // Another tab has built on this save. That conflicts only with edits made here since.
+        const theirs = await this.load();
+        return this.#unsaved() ? this.#compareWith(theirs) : this.#continueFrom(theirs, "theirs");
+      }
     }
     this.#setState(this.#unsaved() || this.drafts.peekLeft() ? "saving" : "saved");
   }

@@ -63,7 +63,7 @@ export class Viewer {
       const hash = `#frame=${player.shown}`;
       history.replaceState(null, "", hash);
       for (const link of document.querySelectorAll("a")) if ("keepsFrame" in link.dataset) link.hash = hash;
-    }, SLOW_MS);
+    }, player.playing ? 2 * SLOW_MS / player.speed : SLOW_MS);
   }
 
   #bindNumber() {
