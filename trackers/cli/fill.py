@@ -1,22 +1,21 @@
 """`ustrack fill`: the editor's guided fill, between the keyframes in a file."""
 
 import argparse
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
 from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner
 from trackers.cli.track import _check_outputs
-from trackers.contract import Box, Image, Prediction
+from trackers.contract import Image
 from trackers.errors import InputError
 from trackers.formats.boxes import format_boxes, format_origins
 from trackers.formats.files import write_text
 from trackers.running.discovery import find_tracker
 from trackers.running.read_ahead import read_ahead
 from trackers.scans.reading import open_scan
-from trackers.tracks.fill import ASSISTANT, Filler
+from trackers.tracks.fill import ASSISTANT, Filler, follow_with
 from trackers.tracks.keyframes import read_keyframes
 from trackers.tracks.marks import check_box, track_of
 
@@ -69,10 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
             if box:
                 check_box(frame, box, width, height)
 
-        def follow(images: Iterable[Image], box: Box) -> Generator[Prediction | None, None, None]:
-            with closing(runner.follow(spec, images, box, parameters=parameters, seed=arguments.seed)) as run:
-                yield from (prediction for prediction, _ in run)
-
+        follow = follow_with(runner, spec, parameters, arguments.seed)
         filled = Filler(follow, scan.images, width, height, spec.id).between(keyframes)
         total = max(keyframes) - min(keyframes) + 1
         marks = []

@@ -35,7 +35,7 @@ def blend(forward: Path, backward: Path) -> tuple[Floats, Floats]:
     boxes = (ahead_weight * ahead + back_weight * back) / (ahead_weight + back_weight)
 
     # Beside a keyframe the box is right, however far the other path has strayed.
-    doubts = disagreement * np.sqrt(4 * way * (1 - way))[:, 0]
+    doubts = disagreement * (4 * way * (1 - way))[:, 0] ** 0.25
     return boxes, np.where(has_box(forward.boxes) | has_box(backward.boxes), doubts, 1.0)
 
 
@@ -47,7 +47,9 @@ def _way(forward: Path, backward: Path) -> Floats:
     lead = np.pad(backward.confidences - forward.confidences, len(SMOOTHING) // 2, mode="edge")
     steps = np.maximum(np.diff(np.convolve(lead, SMOOTHING, mode="valid")), 0)
     way = np.concatenate([[0], np.cumsum(steps + EVEN_SHARE * (steps.mean() or 1))])
-    return np.asarray(way / way[-1])
+    way /= way[-1]
+    # An S-curve: near a keyframe, the path that has only just left it is by far the better one.
+    return np.asarray(way**2 / (way**2 + (1 - way) ** 2))
 
 
 def _trust(miss: Floats, size: Floats) -> float:

@@ -1,4 +1,4 @@
-"""Guided fill: boxes for the frames beside keyframes, from a tracker that is run by the caller."""
+"""Guided fill: boxes for the frames beside keyframes, from a tracker run forward and backward."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from trackers.contract import Box, Image, Prediction
+from trackers.running.runner import Runner
+from trackers.running.spec import TrackerSpec
 from trackers.tracks.blend import Path, blend
 from trackers.tracks.marks import Mark
 from trackers.tracks.spool import Spool
@@ -16,6 +18,16 @@ ASSISTANT = "sono"
 
 Follow = Callable[[Iterable[Image], Box], Generator[Prediction | None, None, None]]
 """Runs a new tracker: an answer for each image, the first being the box that it was given."""
+
+
+def follow_with(
+    runner: Runner, spec: TrackerSpec, parameters: Mapping[str, object] = {}, seed: int = 0
+) -> Follow:
+    def follow(images: Iterable[Image], box: Box) -> Generator[Prediction | None, None, None]:
+        with closing(runner.follow(spec, images, box, parameters=parameters, seed=seed)) as answers:
+            yield from (prediction for prediction, _ in answers)
+
+    return follow
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,38 @@
 """A track as JSON: one mark for each labelled frame. The editor, the API and stored tracks use this form."""
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import NotRequired, TypedDict
+from itertools import chain
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 import numpy as np
+from msgspec import Meta
 
 from trackers.errors import InputError
 from trackers.tracks.track import Label, Origin, Track
 
 FORMAT = 1
-LABELS = [label.name.lower() for label in Label]
-ORIGINS = [origin.name.lower() for origin in Origin]
+
+# In the order of `Label` and `Origin`.
+LabelName = Literal["unlabelled", "visible", "absent"]
+OriginName = Literal["none", "drawn", "interpolated", "assisted", "imported"]
+LABELS: tuple[LabelName, ...] = get_args(LabelName)
+ORIGINS: tuple[OriginName, ...] = get_args(OriginName)
+
+# PostgreSQL stores neither NUL nor half a surrogate pair.
+TrackerId = Annotated[str, Meta(max_length=100, pattern=r"^[^\u0000\ud800-\udfff]+$")]
 
 
 class Mark(TypedDict):
-    """What a track says about one frame. docs/annotating.md explains the fields."""
+    """What a track says about one frame, counted from 0. `box` is x, y, w, h in pixels."""
 
     frame: int
-    label: str
-    origin: NotRequired[str]
-    box: NotRequired[list[float]]
-    assisted_by: NotRequired[list[str]]
-    doubt: NotRequired[float]
-    provisional: NotRequired[bool]
+    label: LabelName
+    origin: NotRequired[OriginName]
+    box: NotRequired[Annotated[list[float], Meta(min_length=4, max_length=4)]]
+    assisted_by: NotRequired[Annotated[list[TrackerId], Meta(max_length=20)]]
+    doubt: NotRequired[Annotated[float, Meta(ge=0, le=1, description="How unsure the assist is.")]]
+    provisional: NotRequired[Annotated[bool, Meta(description="The editor is to fill this frame again.")]]
     ends_absence: NotRequired[bool]
 
 
@@ -50,7 +60,7 @@ def track_of(marks: Iterable[Mark], frames: int) -> Track:
 
 def with_changes(marks: Iterable[Mark], changes: Iterable[Mark]) -> list[Mark]:
     """The last mark for a frame wins, and an unlabelled one removes it."""
-    latest = {mark["frame"]: mark for mark in (*marks, *changes)}
+    latest = {mark["frame"]: mark for mark in chain(marks, changes)}
     return [latest[frame] for frame in sorted(latest) if latest[frame]["label"] != "unlabelled"]
 
 
@@ -60,7 +70,7 @@ def assistants_of(marks: Iterable[Mark]) -> set[str]:
 
 def check_box(frame: int, box: Sequence[float], width: int, height: int) -> None:
     x, y, w, h = box
-    if not (np.isfinite(box).all() and w > 0 and h > 0):
+    if not (all(map(math.isfinite, box)) and w > 0 and h > 0):
         raise InputError(f"frame {frame}: a box is four finite numbers, with a width and height above 0")
     if x >= width or y >= height or x + w <= 0 or y + h <= 0:
         raise InputError(f"frame {frame}: the box is outside the {width}x{height} picture")

@@ -1,30 +1,28 @@
 """Whose annotation a user may see. People assigned to one target are blind to each other."""
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.models import ExpertTrack, Reference
-from ustrack_web.studies.access import visible_targets
+from ustrack_web.studies.access import visible_patients, visible_targets
 from ustrack_web.studies.models import Target
 
 
-def shared_targets() -> QuerySet[Target]:
-    """Those assigned to several people. Their reference comes from a review."""
-    assignments = ExpertTrack.objects.filter(assigned=True).values("target").annotate(people=Count("pk"))
-    return Target.objects.filter(pk__in=assignments.filter(people__gt=1).values("target"))
-
-
 def shared_assignments(user: User) -> QuerySet[ExpertTrack]:
-    return user.tracks.filter(assigned=True, target__in=shared_targets())
+    """The user's assignments that somebody else has too. Their reference comes from a review."""
+    others = ExpertTrack.objects.filter(target=OuterRef("target"), assigned=True).exclude(annotator=user)
+    return user.tracks.filter(Exists(others), assigned=True)
 
 
-def blind_targets(user: User) -> QuerySet[Target]:
-    """Where the user must not yet see anybody else's boxes, the reference included."""
-    return Target.objects.filter(pk__in=shared_assignments(user).filter(finished_at=None).values("target"))
+def is_blind(user: User, target: str) -> Exists:
+    """Whether the user must not yet see anybody else's boxes on the target that this field names."""
+    return Exists(shared_assignments(user).filter(target=OuterRef(target), finished_at=None))
 
 
 def visible_references(user: User) -> QuerySet[Reference]:
-    return Reference.objects.filter(target__in=visible_targets(user)).exclude(target__in=blind_targets(user))
+    return Reference.objects.filter(
+        ~is_blind(user, "target"), target__scan__patient__in=visible_patients(user)
+    )
 
 
 def reviewable_targets(user: User) -> QuerySet[Target]:
@@ -32,13 +30,14 @@ def reviewable_targets(user: User) -> QuerySet[Target]:
     if not user.annotates:
         return Target.objects.none()
     if user.administers:
-        return visible_targets(user).exclude(pk__in=blind_targets(user))
-    return visible_targets(user).exclude(pk__in=shared_assignments(user).values("target"))
+        return visible_targets(user).filter(~is_blind(user, "pk"))
+    return visible_targets(user).filter(~Exists(shared_assignments(user).filter(target=OuterRef("pk"))))
 
 
 def visible_tracks(user: User) -> QuerySet[ExpertTrack]:
     """One's own, and others' where one may review: finished ones, or for administrators all."""
-    others = Q(target__in=reviewable_targets(user))
+    others = Q(Exists(reviewable_targets(user).filter(pk=OuterRef("target"))))
     if not user.administers:
         others &= Q(finished_at__isnull=False)
-    return ExpertTrack.objects.filter(Q(annotator=user, target__in=visible_targets(user)) | others)
+    own = Q(Exists(visible_targets(user).filter(pk=OuterRef("target"))), annotator=user)
+    return ExpertTrack.objects.filter(own | others)

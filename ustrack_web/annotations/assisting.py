@@ -12,7 +12,7 @@ from trackers.contract import Box, Image, Prediction
 from trackers.running.discovery import find_installed
 from trackers.running.runner import Runner
 from trackers.running.spec import TrackerSpec
-from trackers.tracks.fill import ASSISTANT, Filler, Follow
+from trackers.tracks.fill import ASSISTANT, Filler, Follow, follow_with
 from trackers.tracks.marks import Mark
 from ustrack_web.annotations.models import Assist
 from ustrack_web.jobs.lease import Lease
@@ -41,8 +41,8 @@ def warm_follow(lease: Lease[Assist] | None = None, steps: int = 1) -> Iterator[
 
     def follow(images: Iterable[Image], box: Box) -> Generator[Prediction | None, None, None]:
         nonlocal done
-        with closing(runner.follow(assistant(), images, box, parameters={})) as answers:
-            for prediction, _ in answers:
+        with closing(follow_with(runner, assistant())(images, box)) as answers:
+            for prediction in answers:
                 done += 1
                 if lease:
                     lease.report(done / steps)

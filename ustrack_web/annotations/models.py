@@ -1,7 +1,10 @@
+from functools import cached_property
+from itertools import chain
+
 from django.db import models
 
 from trackers.contract import Box
-from trackers.tracks.marks import FORMAT, Mark, marks_of, track_of
+from trackers.tracks.marks import FORMAT, Mark, marks_of, track_of, with_changes
 from trackers.tracks.track import Track
 from ustrack_web.accounts.models import User
 from ustrack_web.arrays import unpack
@@ -44,14 +47,14 @@ class Reference(models.Model):
 
 
 class ExpertTrack(models.Model):
-    """One person's annotation of one target, as of its latest revision."""
+    """One person's annotation of one target. Its marks are in its revisions."""
 
     target = models.ForeignKey(Target, models.CASCADE, related_name="tracks")
     annotator = models.ForeignKey(User, models.PROTECT, related_name="tracks")
     assigned = models.BooleanField(default=False)
     format = models.PositiveSmallIntegerField(default=FORMAT, help_text="The version of the marks' format.")
-    marks = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0, help_text="0 until the first save.")
+    replay_cost = models.PositiveIntegerField(default=0, help_text="Of the revisions since the snapshot.")
     finished_at = models.DateTimeField(null=True, help_text="Cleared by the next edit.")
 
     class Meta:
@@ -61,18 +64,36 @@ class ExpertTrack(models.Model):
     def __str__(self) -> str:
         return f"{self.annotator}'s track of {self.target}"
 
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return self.marks_at(self.revision)
+
     @property
     def track(self) -> Track:
         return track_of(self.marks, self.target.scan.frames)
 
+    def marks_at(self, revision: int) -> list[Mark]:
+        if not revision:
+            return []
+        earlier = self.revisions.filter(number__lte=revision)
+        number, marks = earlier.filter(snapshot__isnull=False).values_list("number", "snapshot").first() or (
+            0,
+            [],
+        )
+        saves = earlier.filter(number__gt=number).order_by("number").values_list("changes", flat=True)
+        return with_changes(marks, chain.from_iterable(saves.iterator(chunk_size=200)))
+
 
 class Revision(models.Model):
-    """One save. It holds only the marks that changed, so history grows no faster than the work."""
+    """One save. It holds only the marks that changed, so its cost does not grow with the track."""
 
     track = models.ForeignKey(ExpertTrack, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     format = models.PositiveSmallIntegerField(default=FORMAT)
     changes = models.JSONField()
+    snapshot = models.JSONField(
+        null=True, help_text="All marks. One recent revision has them, for quick reading."
+    )
     summary = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)
 

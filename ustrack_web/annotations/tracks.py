@@ -1,18 +1,20 @@
 """Saving, restoring and finishing one person's track."""
 
-from itertools import chain
-
 from django.db import transaction
 from django.utils import timezone
 from rest_framework.exceptions import APIException
 
 from trackers.errors import InputError
-from trackers.tracks.marks import Mark, assistants_of, check_marks, with_changes
+from trackers.tracks.marks import Mark, assistants_of, check_marks
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.access import shared_assignments
 from ustrack_web.annotations.models import ExpertTrack, Reference
 from ustrack_web.annotations.references import Source, approve, lock_target
 from ustrack_web.studies.models import Target
+
+# What reading a track costs, counted in marks: for each revision, and before a snapshot is worth taking.
+REVISION_COST = 10
+LEAST_WORTH_A_SNAPSHOT = 3000
 
 
 class Outdated(APIException):
@@ -39,12 +41,22 @@ def save_changes(annotator: User, target: Target, revision: int, changes: list[M
         if following and following.changes == changes:
             return track
         raise Outdated
-    track.marks = with_changes(track.marks, changes)
     track.revision += 1
+    track.replay_cost += len(changes) + REVISION_COST
     track.finished_at = None
     track.save()
     track.revisions.create(number=track.revision, changes=changes, summary=summary_of(changes))
+    if track.replay_cost > max(target.scan.frames, LEAST_WORTH_A_SNAPSHOT):
+        take_snapshot(track)
     return track
+
+
+def take_snapshot(track: ExpertTrack) -> None:
+    marks = track.marks
+    track.revisions.filter(snapshot__isnull=False).update(snapshot=None)
+    track.revisions.filter(number=track.revision).update(snapshot=marks)
+    track.replay_cost = 0
+    track.save(update_fields=["replay_cost"])
 
 
 def summary_of(changes: list[Mark]) -> str:
@@ -56,15 +68,6 @@ def summary_of(changes: list[Mark]) -> str:
     if drawn:
         return f"{len(drawn)} keyframes on {span}"
     return f"Assist on {span}" if all("doubt" in mark for mark in changes) else f"Changes to {span}"
-
-
-def marks_at(track: ExpertTrack, revision: int) -> list[Mark]:
-    saves = track.revisions.filter(number__lte=revision).order_by("number").values_list("changes", flat=True)
-    marks: list[Mark] = []
-    # In batches, so that a long history is never in memory at once.
-    for start in range(0, revision, 200):
-        marks = with_changes(marks, chain.from_iterable(saves[start : start + 200]))
-    return marks
 
 
 @transaction.atomic

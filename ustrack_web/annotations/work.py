@@ -1,28 +1,43 @@
 """Who is to annotate what, and what is left."""
 
 from collections.abc import Collection
+from datetime import UTC, datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from trackers.errors import InputError
 from ustrack_web.accounts.models import User
-from ustrack_web.annotations.access import reviewable_targets, shared_targets
+from ustrack_web.annotations.access import reviewable_targets
 from ustrack_web.annotations.models import ExpertTrack, Reference
-from ustrack_web.annotations.references import lock_target
 from ustrack_web.studies.access import visible_targets
 from ustrack_web.studies.models import Target
 
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
 
 @transaction.atomic
-def assign(target: Target, annotators: Collection[User]) -> None:
-    """These people, and no others. Whoever is taken off keeps their track."""
-    lock_target(target.pk)
-    target.tracks.exclude(annotator__in=annotators).update(assigned=False)
+def assign(targets: QuerySet[Target], annotators: Collection[User]) -> None:
+    """To these people, and no others. Whoever is taken off keeps their track."""
     for annotator in annotators:
-        if not (annotator.annotates and visible_targets(annotator).filter(pk=target.pk).exists()):
+        if not annotator.annotates or targets.exclude(pk__in=visible_targets(annotator)).exists():
             raise InputError(f"{annotator} is not an annotator in this study.")
-        target.tracks.update_or_create(annotator=annotator, defaults={"assigned": True})
+    # In one order, so that two requests cannot each hold a lock that the other waits for.
+    locked = Target.objects.filter(pk__in=targets).select_for_update(no_key=True).order_by("pk")
+    ids = list(locked.values_list("pk", flat=True))
+    ExpertTrack.objects.filter(target__in=targets).exclude(annotator__in=annotators).update(assigned=False)
+    ExpertTrack.objects.bulk_create(
+        (
+            ExpertTrack(target_id=pk, annotator=person, assigned=True)
+            for pk in ids
+            for person in set(annotators)
+        ),
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["target", "annotator"],
+        update_fields=["assigned"],
+    )
 
 
 def left_to_annotate(user: User) -> QuerySet[Target]:
@@ -37,11 +52,12 @@ def left_to_annotate(user: User) -> QuerySet[Target]:
 
 
 def left_to_review(user: User) -> QuerySet[Target]:
-    """Everyone assigned has finished, and somebody did so after the reference was approved."""
-    assignments = ExpertTrack.objects.filter(target=OuterRef("pk"), assigned=True)
-    newer = Reference.objects.filter(target=OuterRef("target"), created_at__gte=OuterRef("finished_at"))
-    return reviewable_targets(user).filter(
-        ~Exists(assignments.filter(finished_at=None)),
-        Exists(assignments.filter(~Exists(newer))),
-        pk__in=shared_targets(),
+    """Several were assigned and all have finished, one of them after the reference was approved."""
+    newest = Reference.objects.filter(target=OuterRef("target"), is_current=True).values("created_at")
+    finished = (
+        ExpertTrack.objects.filter(assigned=True)
+        .values("target")
+        .annotate(people=Count("pk"), finished=Count("finished_at"), last=Max("finished_at"))
+        .filter(people__gt=1, finished=F("people"), last__gt=Coalesce(Subquery(newest), LONG_AGO))
     )
+    return reviewable_targets(user).filter(pk__in=finished.values("target"))

@@ -29,7 +29,7 @@ def work_list(request: HttpRequest) -> HttpResponse:
 def assignments(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_role(request, ADMINISTRATORS)
     study = get_object_or_404(visible_studies(user), pk=pk)
-    tracks = Prefetch("tracks", ExpertTrack.objects.defer("marks").select_related("annotator"))
+    tracks = Prefetch("tracks", ExpertTrack.objects.select_related("annotator"))
     targets = with_details(visible_targets(user).filter(scan__patient__study=study)).prefetch_related(tracks)
     annotators = Q(role=Role.ADMINISTRATOR) | Q(role=Role.ANNOTATOR, pk__in=study.members.all())
     context = {

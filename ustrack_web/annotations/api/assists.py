@@ -5,7 +5,7 @@ from rest_framework import mixins, serializers, viewsets
 
 from ustrack_web.accounts.access import user_of
 from ustrack_web.accounts.models import ANNOTATORS
-from ustrack_web.annotations.api.fields import StoredMarks, box_field
+from ustrack_web.annotations.api.fields import MarksField, box_field
 from ustrack_web.annotations.assist import request_assist
 from ustrack_web.annotations.models import Assist
 from ustrack_web.studies.access import visible_targets
@@ -16,7 +16,7 @@ class AssistSerializer(serializers.ModelSerializer[Assist]):
     target = Visible(visible_targets)
     first_box = box_field(allow_null=True, default=None)
     last_box = box_field(allow_null=True, default=None)
-    marks = StoredMarks()
+    marks = MarksField(read_only=True)
 
     class Meta:
         model = Assist

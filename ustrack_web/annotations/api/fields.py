@@ -1,14 +1,17 @@
 """The shapes that several endpoints share."""
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from trackers.tracks.marks import LABELS, ORIGINS
+from trackers.tracks.marks import Mark
 
+MOST_MARKS = 20_000
+MARKS_SCHEMA = {"type": "array", "items": msgspec.json.schema(Mark)["$defs"]["Mark"]}
 TARGET_IN_PATH = OpenApiParameter("target", int, "path", description="The target's id.")
 
 
@@ -32,24 +35,24 @@ def box_field(**options: Any) -> serializers.ListField:
     )
 
 
-class MarkSerializer(serializers.Serializer[Any]):
-    """What a track says about one frame."""
+@extend_schema_field(MARKS_SCHEMA)
+class MarksField(serializers.Field[Any, Any, Any, Any]):
+    """Checked by msgspec: a nested serializer would take longer over one save than all the rest of it."""
 
-    frame = serializers.IntegerField(help_text="Counted from 0.")
-    label = serializers.ChoiceField(LABELS)  # type: ignore[assignment]
-    origin = serializers.ChoiceField(ORIGINS, default="drawn")
-    box = box_field(required=False)
-    assisted_by = serializers.ListField(
-        child=serializers.CharField(max_length=100), max_length=20, required=False
-    )
-    doubt = FiniteField(min_value=0, max_value=1, required=False, help_text="How unsure the assist is.")
-    provisional = serializers.BooleanField(
-        required=False, help_text="The editor is to fill this frame again."
-    )
-    ends_absence = serializers.BooleanField(required=False)
+    def to_internal_value(self, data: Any) -> list[Mark]:
+        try:
+            marks = msgspec.convert(
+                data, Annotated[list[Mark], msgspec.Meta(min_length=1, max_length=MOST_MARKS)]
+            )
+        except msgspec.ValidationError as error:
+            raise serializers.ValidationError(str(error)) from None
+        return [
+            mark | {"origin": "none" if mark["label"] == "unlabelled" else mark.get("origin", "drawn")}
+            for mark in marks
+        ]
 
-    def validate(self, mark: dict[str, Any]) -> dict[str, Any]:
-        return {**mark, "origin": "none"} if mark["label"] == "unlabelled" else mark
+    def to_representation(self, value: list[Mark]) -> list[Mark]:
+        return value
 
 
 class SourceSerializer(serializers.Serializer[Any]):
@@ -59,8 +62,3 @@ class SourceSerializer(serializers.Serializer[Any]):
     last = serializers.IntegerField(min_value=0)
     tracks = serializers.ListField(child=serializers.IntegerField(), allow_empty=False, max_length=50)
     revisions = serializers.ListField(child=serializers.IntegerField(), help_text="Of each of the tracks.")
-
-
-@extend_schema_field(MarkSerializer(many=True))
-class StoredMarks(serializers.ReadOnlyField):
-    """Sent as they are: they were checked on the way in, and a serializer takes long over 10,000."""

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from trackers.formats.boxes import format_boxes
 from ustrack_web.accounts.access import user_of
 from ustrack_web.annotations.access import visible_references
-from ustrack_web.annotations.api.fields import SourceSerializer, StoredMarks
+from ustrack_web.annotations.api.fields import MarksField, SourceSerializer
 from ustrack_web.annotations.models import Reference
 
 
@@ -32,7 +32,7 @@ class ReferenceSerializer(serializers.ModelSerializer[Reference]):
 
 
 class ReferenceMarksSerializer(ReferenceSerializer):
-    marks = StoredMarks()
+    marks = MarksField(read_only=True)
 
     class Meta:
         model = Reference

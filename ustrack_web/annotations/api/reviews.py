@@ -14,7 +14,7 @@ from ustrack_web.accounts.access import user_of
 from ustrack_web.accounts.models import ANNOTATORS, User
 from ustrack_web.annotations import review
 from ustrack_web.annotations.access import reviewable_targets
-from ustrack_web.annotations.api.fields import TARGET_IN_PATH, SourceSerializer, StoredMarks, validated
+from ustrack_web.annotations.api.fields import TARGET_IN_PATH, MarksField, SourceSerializer, validated
 from ustrack_web.annotations.api.references import ReferenceSerializer
 from ustrack_web.annotations.api.tracks import TrackMarksSerializer
 from ustrack_web.studies.models import Target
@@ -42,7 +42,7 @@ class ChoiceSerializer(serializers.Serializer[Any]):
 
 
 class PreviewSerializer(serializers.Serializer[Any]):
-    marks = StoredMarks()
+    marks = MarksField(read_only=True)
 
 
 def review_data(reviewer: User, target: Target) -> dict[str, Any]:

@@ -12,13 +12,11 @@ from ustrack_web.accounts.access import user_of
 from ustrack_web.accounts.models import ANNOTATORS
 from ustrack_web.annotations import tracks
 from ustrack_web.annotations.access import visible_tracks
-from ustrack_web.annotations.api.fields import TARGET_IN_PATH, MarkSerializer, StoredMarks, validated
+from ustrack_web.annotations.api.fields import TARGET_IN_PATH, MarksField, validated
 from ustrack_web.annotations.api.references import ReferenceSerializer
 from ustrack_web.annotations.models import ExpertTrack, Revision
 from ustrack_web.studies.access import visible_targets
 from ustrack_web.studies.models import Target
-
-MOST_CHANGES = 20_000
 
 
 class TrackSerializer(serializers.ModelSerializer[ExpertTrack]):
@@ -28,7 +26,7 @@ class TrackSerializer(serializers.ModelSerializer[ExpertTrack]):
 
 
 class TrackMarksSerializer(TrackSerializer):
-    marks = StoredMarks()
+    marks = MarksField(read_only=True)
 
     class Meta:
         model = ExpertTrack
@@ -42,7 +40,7 @@ class SeenRevisionSerializer(serializers.Serializer[Any]):
 
 
 class ChangesSerializer(SeenRevisionSerializer):
-    changes = serializers.ListField(child=MarkSerializer(), allow_empty=False, max_length=MOST_CHANGES)
+    changes = MarksField()
 
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
@@ -53,7 +51,7 @@ class RevisionSerializer(serializers.ModelSerializer[Revision]):
 
 class EarlierTrackSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField()
-    marks = StoredMarks()
+    marks = MarksField(read_only=True)
 
 
 class Tracks(viewsets.ReadOnlyModelViewSet[ExpertTrack]):
@@ -64,8 +62,7 @@ class Tracks(viewsets.ReadOnlyModelViewSet[ExpertTrack]):
     readers = ANNOTATORS
 
     def get_queryset(self) -> QuerySet[ExpertTrack]:
-        visible = visible_tracks(user_of(self.request))
-        return visible.defer("marks") if self.action == "list" else visible
+        return visible_tracks(user_of(self.request))
 
     def get_serializer_class(self) -> type[TrackSerializer]:
         return TrackSerializer if self.action == "list" else TrackMarksSerializer
@@ -113,7 +110,7 @@ class MyTracks(viewsets.GenericViewSet[Target]):
     @action(detail=True)
     def revisions(self, request: Request, target: str) -> Response:
         """Every save, newest first."""
-        revisions: QuerySet[Any] = self.own_revisions().defer("changes")
+        revisions: QuerySet[Any] = self.own_revisions().defer("changes", "snapshot")
         return self.get_paginated_response(
             RevisionSerializer(self.paginate_queryset(revisions), many=True).data
         )
@@ -122,10 +119,8 @@ class MyTracks(viewsets.GenericViewSet[Target]):
     @action(detail=True, url_path=r"revisions/(?P<number>[0-9]{1,9})")
     def revision(self, request: Request, target: str, number: str) -> Response:
         """The whole track as it was. To restore it, save its marks as changes."""
-        revision = get_object_or_404(self.own_revisions(), number=number)
-        return Response(
-            {"revision": revision.number, "marks": tracks.marks_at(revision.track, revision.number)}
-        )
+        revision = get_object_or_404(self.own_revisions().only("track", "number"), number=number)
+        return Response({"revision": revision.number, "marks": revision.track.marks_at(revision.number)})
 
     @extend_schema(request=SeenRevisionSerializer, responses=TrackSerializer)
     @action(detail=True, methods=["post"])

@@ -1,17 +1,17 @@
 from typing import Any
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from trackers.errors import InputError
 from ustrack_web.accounts.access import user_of
 from ustrack_web.accounts.models import ANNOTATORS, User
 from ustrack_web.annotations import work
 from ustrack_web.annotations.api.fields import validated
-from ustrack_web.studies.access import visible_targets
+from ustrack_web.studies.access import visible_studies, visible_targets
 from ustrack_web.studies.models import Target
 from ustrack_web.studies.serializers import TargetSerializer, Visible
 
@@ -38,24 +38,29 @@ class ToReview(WorkList):
 
 
 class AssignmentSerializer(serializers.Serializer[Any]):
-    targets = serializers.ListField(
-        child=Visible(visible_targets),
-        allow_empty=False,
-        max_length=1000,
-        error_messages={"empty": "Choose at least one."},
+    targets = serializers.ListField(child=Visible(visible_targets), max_length=1000, default=list)
+    studies = serializers.ListField(
+        child=Visible(visible_studies),
+        max_length=100,
+        default=list,
+        help_text="Stands for all their targets.",
     )
-    annotators = serializers.ListField(child=Visible(lambda _: User.objects.filter(is_active=True)))
+    annotators = serializers.ListField(
+        child=Visible(lambda _: User.objects.filter(is_active=True)), max_length=50
+    )
 
 
 class Assignments(viewsets.GenericViewSet[Target]):
     serializer_class = AssignmentSerializer
 
     @extend_schema(responses={204: None})
-    @transaction.atomic
     def create(self, request: Request) -> Response:
         """Assign each target to exactly these annotators. Two or more are blind to each other."""
         chosen = validated(AssignmentSerializer, request)
-        # In one order, so that two requests cannot each hold a lock that the other waits for.
-        for target in sorted(chosen["targets"], key=lambda target: target.pk):
-            work.assign(target, chosen["annotators"])
+        if not (chosen["targets"] or chosen["studies"]):
+            raise InputError("Choose at least one target.")
+        named = Q(pk__in=[target.pk for target in chosen["targets"]])
+        work.assign(
+            Target.objects.filter(named | Q(scan__patient__study__in=chosen["studies"])), chosen["annotators"]
+        )
         return Response(status=204)

@@ -6,31 +6,65 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('studies', '0001_initial'),
+        ("studies", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Reference',
+            name="Reference",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('is_current', models.BooleanField(default=True)),
-                ('arrays', models.BinaryField()),
-                ('start', models.CharField(help_text='The first visible frame and its box: frame,x,y,w,h.', max_length=200)),
-                ('assisted_by', models.JSONField(default=list, help_text='The trackers that helped to make it.')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('approved_by', models.ForeignKey(help_text='Nobody, if it was imported.', null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
-                ('target', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='references', to='studies.target')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("is_current", models.BooleanField(default=True)),
+                ("arrays", models.BinaryField()),
+                (
+                    "start",
+                    models.CharField(
+                        help_text="The first visible frame and its box: frame,x,y,w,h.", max_length=200
+                    ),
+                ),
+                (
+                    "assisted_by",
+                    models.JSONField(default=list, help_text="The trackers that helped to make it."),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "approved_by",
+                    models.ForeignKey(
+                        help_text="Nobody, if it was imported.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="references",
+                        to="studies.target",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
-                'constraints': [models.UniqueConstraint(fields=('target', 'number'), name='references_are_numbered'), models.UniqueConstraint(condition=models.Q(('is_current', True)), fields=('target',), name='one_current_reference')],
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("target", "number"), name="references_are_numbered"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("is_current", True)),
+                        fields=("target",),
+                        name="one_current_reference",
+                    ),
+                ],
             },
         ),
     ]
