@@ -10,10 +10,13 @@ SITE_COMMANDS = {
     "serve": Command("ustrack_web.commands.serve", "start the site, its workers and the sweeper"),
     "import": Command("ustrack_web.commands.import_dataset", "load a dataset into the site"),
     "link": Command("ustrack_web.commands.link", "print a link that signs a user in once"),
+    "backup": Command("ustrack_web.commands.backup", "write the whole install to one file, while it runs"),
+    "restore": Command("ustrack_web.commands.restore", "fill an empty install from a backup"),
     "migrate": Command("ustrack_web.commands.migrate", "bring the database up to date"),
     "web": Command("ustrack_web.commands.web", "run the site alone"),
     "worker": Command("ustrack_web.commands.worker", "run one worker alone"),
     "sweeper": Command("ustrack_web.commands.sweeper", "run the sweeper alone"),
+    "health": Command("ustrack_web.commands.health", "check that one part of the site is running here"),
 }
 
 

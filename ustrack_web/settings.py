@@ -24,7 +24,10 @@ SECRET_KEY = os.environ.get("USTRACK_SECRET_KEY") or stored_key("secret.key")
 SITE_URL = os.environ.get("USTRACK_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+HTTPS = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 
 if database_url := os.environ.get("DATABASE_URL"):
     DATABASES: dict[str, Any] = {
@@ -50,6 +53,12 @@ BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{HOME / 'queue.sql
 LEASE_SECONDS = float(os.environ.get("USTRACK_LEASE_SECONDS", 20))
 
 MEDIA_ROOT = HOME / "files"
+if bucket := os.environ.get("USTRACK_BUCKET"):
+    # boto3 takes the endpoint and credentials from its own AWS_* variables.
+    STORAGES = {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 FILE_UPLOAD_TEMP_DIR = SCRATCH
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -69,6 +78,7 @@ INSTALLED_APPS = [
     "ustrack_web.annotations",
     "ustrack_web.runs",
     "ustrack_web.leaderboards",
+    "ustrack_web.operations",
 ]
 
 MIDDLEWARE = [
@@ -79,8 +89,10 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "ustrack_web.operations.audit.middleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "ustrack_web.outages.ExplainOutages",
 ]
 
 ROOT_URLCONF = "ustrack_web.urls"

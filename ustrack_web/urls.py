@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("ustrack_web.annotations.urls")),
     path("", include("ustrack_web.runs.urls")),
     path("", include("ustrack_web.leaderboards.urls")),
+    path("", include("ustrack_web.operations.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
 ]

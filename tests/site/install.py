@@ -4,10 +4,8 @@ import itertools
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
-import time
 import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,22 +14,11 @@ import psycopg
 import redis
 import requests
 
+from tests.services import free_port, wait_for
+
 USTRACK = os.environ.get("USTRACK_TEST_PROGRAM") or Path(sys.executable).with_name("ustrack")
 PLUGINS = str(Path(__file__).parent / "plugins")
 redis_databases = itertools.cycle(range(1, 16))
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited too long"
-        time.sleep(0.1)
-    return value
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def private_services():
@@ -66,6 +53,11 @@ class Client:
         assert response.ok, response.text
         return response.json() if response.content else None
 
+    def fetch(self, path):
+        response = self.request("GET", path)
+        assert response.ok, response.text
+        return response.content
+
     def get(self, path, **query):
         return self.call("GET", path, params=query)
 
@@ -84,12 +76,17 @@ class Client:
 
 
 class Install:
-    def __init__(self, home, command="serve", **environment):
+    def __init__(self, home, command="serve", services=None, **environment):
         self.command = command
         self.home = home
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {**os.environ, "USTRACK_HOME": str(home), **private_services(), **environment}
+        self.environment = {
+            **os.environ,
+            "USTRACK_HOME": str(home),
+            **(services or private_services()),
+            **environment,
+        }
         self.server = None
 
     def start(self):

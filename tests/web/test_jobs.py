@@ -10,6 +10,7 @@ from tests.web import factories
 from ustrack_web.jobs import services, sweeper
 from ustrack_web.jobs.broker import app
 from ustrack_web.jobs.lease import work
+from ustrack_web.jobs.models import DISK_FULL
 from ustrack_web.studies.models import Upload
 
 LONG_AGO = timezone.now() - timedelta(days=30)
@@ -122,3 +123,14 @@ def test_the_site_is_unhealthy_without_its_workers(client):
     response = client.get("/healthz")
     assert response.status_code == 503
     assert "sweeper" in response.json()["missing"]
+
+
+def test_a_job_that_met_a_full_disk_goes_on_once_there_is_room(job, sweep, monkeypatch):
+    Upload.objects.update(status="failed", error=DISK_FULL, attempts=1, worked_at=LONG_AGO)
+    with monkeypatch.context() as while_full:
+        while_full.setattr(sweeper, "free_bytes", lambda: 0)
+        assert sweep() == []
+    assert sweep() == [job.pk]
+
+    Upload.objects.update(status="failed", error=DISK_FULL, attempts=sweeper.MOST_RESENDS + 1)
+    assert sweep() == []

@@ -56,6 +56,16 @@ class SignInLink(models.Model):
         return f"link for {self.user}"
 
 
+class SignInAttempt(models.Model):
+    """A password that was tried, and was not right."""
+
+    name_digest = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"attempt at {self.at}"
+
+
 class ApiToken(models.Model):
     """Lets a program act as its user. Only a hash of the token is kept."""
 

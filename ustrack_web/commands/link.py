@@ -9,6 +9,8 @@ from ustrack_web.accounts.models import User
 from ustrack_web.accounts.services import first_administrator, new_link
 from ustrack_web.commands.migrate import migrate
 from ustrack_web.commands.web import LOOPBACK, add_port
+from ustrack_web.operations.audit import record_command
+from ustrack_web.operations.models import Action
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,5 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.username and not named:
         raise InputError(f"no open account is named {arguments.username}")
     address = settings.SITE_URL or f"http://{LOOPBACK}:{arguments.port}"
-    print(address + new_link(named or first_administrator()))
+    user = named or first_administrator()
+    record_command("link", Action.CHANGED, f"users/{user.pk}")
+    print(address + new_link(user))
     return 0

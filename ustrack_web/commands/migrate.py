@@ -1,6 +1,8 @@
 """`ustrack migrate`: brings an install's database and broker up to date."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.management import call_command
 from django.db import OperationalError
@@ -8,6 +10,7 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from trackers.errors import InputError
 from ustrack_web.jobs.broker import create_queues
+from ustrack_web.pseudonym_key import pseudonym_key
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +22,18 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def migrate() -> None:
+@contextmanager
+def explaining_services() -> Iterator[None]:
     try:
-        call_command("migrate", verbosity=0, skip_checks=True)
-        create_queues()
+        yield
     except OperationalError as error:
-        raise InputError(f"cannot open the database; check DATABASE_URL: {error}") from error
+        raise InputError(f"cannot use the database; check DATABASE_URL and the disk: {error}") from error
     except BrokerError as error:
         raise InputError(f"cannot reach the broker; check BROKER_URL: {error}") from error
+
+
+@explaining_services()
+def migrate() -> None:
+    call_command("migrate", verbosity=0, skip_checks=True)
+    create_queues()
+    pseudonym_key()

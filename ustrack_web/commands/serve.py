@@ -7,7 +7,6 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from urllib.request import ProxyHandler, build_opener
 
 from django.conf import settings
 
@@ -15,7 +14,7 @@ from trackers.errors import InputError
 from ustrack_web.accounts.services import first_administrator, new_link
 from ustrack_web.commands.migrate import migrate
 from ustrack_web.commands.supervisor import Supervisor
-from ustrack_web.commands.web import LOOPBACK, add_port
+from ustrack_web.commands.web import LOOPBACK, add_port, answers
 from ustrack_web.home import HOME
 from ustrack_web.jobs.health import missing_duties
 from ustrack_web.jobs.models import Heartbeat, Queue
@@ -46,7 +45,7 @@ def serve(port: int, once_up: Callable[[], None] = lambda: None) -> int:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), Supervisor(processes) as supervisor:
         address = f"http://{LOOPBACK}:{port}"
-        while missing_duties() or not healthy(address):
+        while missing_duties() or not answers(f"{address}/healthz"):
             if supervisor.stopped():
                 raise InputError("part of the site could not start; its message is above")
             time.sleep(0.1)
@@ -65,14 +64,6 @@ def check_free(port: int) -> None:
         raise InputError(
             f"cannot listen on port {port} ({os.strerror(error.errno or 0)}); try --port"
         ) from error
-
-
-def healthy(address: str) -> bool:
-    try:
-        build_opener(ProxyHandler({})).open(f"{address}/healthz", timeout=5).close()
-    except OSError:
-        return False
-    return True
 
 
 def announce(address: str) -> None:

@@ -2,6 +2,9 @@
 
 import argparse
 
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
 from ustrack_web.commands.supervisor import exit_with_supervisor
 from ustrack_web.jobs import health
 from ustrack_web.jobs.broker import purge_delivered
@@ -23,3 +26,4 @@ def do_round() -> None:
     health.forget_silent()
     sweep()
     purge_delivered()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()

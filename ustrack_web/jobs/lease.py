@@ -1,6 +1,5 @@
 """How a worker takes a job, keeps it, and hands in exactly one result."""
 
-import errno
 import logging
 import threading
 import uuid
@@ -13,7 +12,8 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from trackers.errors import InputError
-from ustrack_web.jobs.models import Status
+from ustrack_web.jobs.disk import is_full
+from ustrack_web.jobs.models import DISK_FULL, SERVER_FAILED, Status
 from ustrack_web.jobs.services import AnyJob
 
 logger = logging.getLogger(__name__)
@@ -93,8 +93,6 @@ def work(kind: type[AnyJob], job_id: int, do: Callable[[Lease[AnyJob]], None]) -
         lease.fail(str(error))
     except Exception as error:
         logger.exception("%s %s failed", kind.task, job_id)
-        disk_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
-        cause = "The server's disk is full." if disk_full else "The server failed; its log has the details."
-        lease.fail(f"{cause} Ask an administrator, then retry.")
+        lease.fail(DISK_FULL if is_full(error) else SERVER_FAILED)
     finally:
         over.set()

@@ -19,6 +19,8 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
+DISK_FULL = "The server's disk is full. Ask an administrator; this goes on by itself once there is room."
+SERVER_FAILED = "The server failed; its log has the details. Ask an administrator, then retry."
 
 
 class Job(models.Model):
@@ -56,6 +58,7 @@ class Heartbeat(models.Model):
     process = models.CharField(max_length=300)
     duty = models.CharField(max_length=20)
     seen_at = models.DateTimeField()
+    free_bytes = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["process", "duty"], name="one_heartbeat_per_duty")]

@@ -8,11 +8,13 @@ from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
-from ustrack_web.jobs.models import Job, Status
+from ustrack_web.jobs.disk import free_bytes
+from ustrack_web.jobs.models import DISK_FULL, Job, Status
 from ustrack_web.jobs.services import send
 
 MOST_ATTEMPTS = 5
 MOST_RESENDS = 12
+ENOUGH_ROOM = 64 << 20
 
 
 def job_kinds() -> list[type[Job]]:
@@ -24,6 +26,8 @@ def sweep() -> None:
     for kind in job_kinds():
         requeue_expired(kind, lease_time)
         resend_stale(kind, lease_time / 2)
+        if free_bytes() >= ENOUGH_ROOM:
+            resume_after_full_disk(kind, lease_time / 4)
 
 
 @transaction.atomic
@@ -50,3 +54,13 @@ def resend_stale(kind: type[Job], patience: timedelta) -> None:
             stale.update(resends=F("resends") + 1, sent_at=Now())
         else:
             stale.update(status=Status.FAILED, error="No worker took this job. Start one, then retry.")
+
+
+@transaction.atomic
+def resume_after_full_disk(kind: type[Job], patience: timedelta) -> None:
+    """The job may itself be what fills the disk, so each wait is twice the last."""
+    stopped = kind._default_manager.filter(status=Status.FAILED, error=DISK_FULL, attempts__lte=MOST_RESENDS)
+    for attempts in set(stopped.values_list("attempts", flat=True)):
+        due = stopped.filter(attempts=attempts, worked_at__lt=Now() - patience * 2**attempts)
+        send(kind, due.values_list("pk", flat=True))
+        due.update(status=Status.QUEUED, progress=0, error="", resends=0, sent_at=Now())

@@ -20,6 +20,7 @@ function explain(status, body) {
   if (status === 0) return "The server did not answer. Check the connection and try again.";
   if (status === 401) return "You are signed out. Sign in again in another tab, then try again.";
   if (status === 413) return "This file is too large: the limit is 4 GB.";
+  if (status === 507) return "The server's disk is full, so this was not saved. Ask an administrator, then try again.";
   if (!body) return `The server failed (${status}). Try again, or ask an administrator.`;
   if (body.detail) return String(body.detail);
   return Object.entries(body)

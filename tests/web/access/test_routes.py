@@ -12,7 +12,16 @@ from tests.web import factories
 
 TABLES = [
     import_module(f"tests.web.access.{app}")
-    for app in ("jobs", "accounts", "studies", "submissions", "annotations", "runs", "leaderboards")
+    for app in (
+        "jobs",
+        "accounts",
+        "studies",
+        "submissions",
+        "annotations",
+        "runs",
+        "leaderboards",
+        "operations",
+    )
 ]
 ROUTES = [route for table in TABLES for route in table.ROUTES]
 VISITORS = ["administrator", "annotator", "researcher", "other annotator", "other researcher", "signed out"]
