@@ -3,6 +3,7 @@ import sys
 import time
 
 import numpy as np
+import psutil
 import pytest
 
 from tests.running.plugins import BOX, clip, ends, plugin, run, write_plugin
@@ -73,7 +74,8 @@ def test_a_child_that_stops_reading_cannot_block_the_runner(tmp_path):
 
     def images():
         yield clip(1)[0]
-        subprocess.run(["kill", "-STOP", (tmp_path / "mine.py.pid").read_text().strip()], check=True)
+        ours = {child.pid: child for child in psutil.Process().children(recursive=True)}
+        ours[int((tmp_path / "mine.py.pid").read_text())].suspend()
         yield np.zeros((2000, 2000), np.uint8)
 
     with Runner(limits=Limits(update_seconds=0.3)) as runner:
@@ -114,7 +116,9 @@ def test_cancelling_a_hung_tracker_kills_it_and_what_it_started(runner, tmp_path
 
 def test_a_lost_warm_process_fails_one_run_and_is_replaced(tmp_path):
     with Runner() as runner:
-        result = run(runner, plugin(tmp_path, "os.kill(os.getppid(), signal.SIGKILL); time.sleep(60)"))
+        spec = plugin(tmp_path, "time.sleep(60)")
+        warm = runner._warm_process(spec)._process
+        result = run(runner, spec, on_frame=lambda done: done and warm.kill())
         assert result.error == "frame 1: update ended when the process that started it was lost"
         assert not run(runner, find_tracker("static")).error
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner, tell
+from trackers.deep.training.record import trained_patients
 from trackers.errors import InputError
 from trackers.formats.dataset import Entry, read_dataset
 from trackers.formats.results import write_result
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("dataset", metavar="DATASET", type=Path, help="a dataset folder, or a CSV file in it")
     add("--tracker", metavar="ID_OR_PATH", nargs="+", action="extend", required=True, help=TRACKER_HELP)
     add("--out", metavar="DIR", type=Path, required=True, help="gets TRACKER/SEQUENCE.txt and run details")
+    add("--include-trained-on", action="store_true", help="keep the patients that a tracker was trained on")
     add_run_options(parser)
 
 
@@ -32,9 +34,12 @@ def run(arguments: argparse.Namespace) -> int:
     specs = _find_trackers(arguments.tracker)
     contenders = list(map(Contender, specs, choose_parameters(specs, arguments)))
     scores: dict[str, list[Score]] = {spec.id: [] for spec in specs}
-    with make_runner(arguments) as runner:
+    with make_runner(arguments, arguments.dataset) as runner:
         runner.warm_up(specs[0])
-        truths, unreadable = _read_truths(read_dataset(arguments.dataset))
+        entries = read_dataset(arguments.dataset)
+        truths, unreadable = _read_truths(
+            entries if arguments.include_trained_on else _unseen(entries, specs)
+        )
         if not truths:
             raise InputError(f"{arguments.dataset} has no ground truth that can be read")
         for spec in specs:
@@ -80,6 +85,23 @@ def _find_trackers(names: Sequence[str]) -> list[TrackerSpec]:
         if not spec.available:
             tell(f"tracker {spec.id} is unavailable: {spec.problem}. Its runs count as failed.")
     return list(specs.values())
+
+
+def _unseen(entries: Sequence[Entry], specs: Sequence[TrackerSpec]) -> Sequence[Entry]:
+    """What one tracker was trained on is left out for all, so that the table compares like with like."""
+    unseen = entries
+    for spec in specs:
+        trained = trained_patients(spec)
+        if seen := [entry.patient for entry in entries if entry.patient in trained]:
+            tell(
+                f"{spec.id} was trained on patients {', '.join(sorted(set(seen)))}; their {len(seen)} "
+                "targets are left out. If these are other people with the same names, "
+                "add --include-trained-on"
+            )
+            unseen = [entry for entry in unseen if entry.patient not in trained]
+    if entries and not unseen:
+        raise InputError("no target is left: all are of patients that a tracker was trained on")
+    return unseen
 
 
 def _read_truths(entries: Sequence[Entry]) -> tuple[dict[Entry, Track], dict[Entry, str]]:

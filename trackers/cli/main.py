@@ -23,7 +23,9 @@ COMMANDS = {
     "score": Command("trackers.cli.score", "score stored results against a dataset"),
     "frames": Command("trackers.cli.frames", "write a scan's frames as PNG files"),
     "fill": Command("trackers.cli.fill", "fill the frames between keyframes, guided by a tracker"),
+    "plugin": Command("trackers.cli.plugin", "start, check or submit a tracker of your own"),
     "simulate": Command("trackers.cli.simulate", "make simulated scans with exact ground truth"),
+    "train": Command("trackers.cli.train", "train a tracker, or fine-tune it on a dataset"),
 }
 
 

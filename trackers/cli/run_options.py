@@ -1,13 +1,15 @@
-"""The options that `track` and `eval` share: parameters, seed, threads and time limits."""
+"""The options that `track` and `eval` share: parameters, seed, threads and limits."""
 
 import argparse
 import math
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from tqdm import tqdm
 
 from trackers.errors import InputError
+from trackers.running.confinement import Confinement
 from trackers.running.runner import MAX_SEED, Limits, Runner
 from trackers.running.spec import TrackerSpec
 
@@ -26,6 +28,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     add("--preset", default="", help="a named set of parameters, such as paper")
     add("--seed", type=_seed, default=0, help="the same seed gives the same boxes (default: %(default)s)")
     add("--threads", metavar="N", type=_threads, default=1, help="for each tracker (default: %(default)s)")
+    add("--confine", action="store_true", help="confine the tracker as the site does a submitted one")
     for method, default in (("init", Limits.init_seconds), ("update", Limits.update_seconds)):
         add(
             f"--{method}-timeout",
@@ -36,8 +39,10 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def make_runner(arguments: argparse.Namespace) -> Runner:
-    return Runner(arguments.threads, Limits(arguments.init_timeout, arguments.update_timeout))
+def make_runner(arguments: argparse.Namespace, *private: Path) -> Runner:
+    """A confined tracker must not be able to read `private`."""
+    confinement = Confinement(keep_out=private) if arguments.confine else None
+    return Runner(arguments.threads, Limits(arguments.init_timeout, arguments.update_timeout), confinement)
 
 
 def choose_parameters(specs: Sequence[TrackerSpec], arguments: argparse.Namespace) -> list[dict[str, object]]:

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     boxes: list[Box | None] = []
     with ExitStack() as stack:
-        runner = stack.enter_context(make_runner(arguments))
+        runner = stack.enter_context(make_runner(arguments, arguments.scan))
         runner.warm_up(spec)
         scan = open_scan(arguments.scan)
         frames = read_ahead(scan.frames())

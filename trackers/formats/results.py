@@ -60,6 +60,7 @@ def write_result(
         "seed": seed,
         "hardware": result.hardware,
         "peak_memory": result.peak_memory,
+        "model_bytes": result.model_bytes,
     }
     _write_json(paths.record, record | {"error": result.error})
     if result.log:
@@ -81,7 +82,24 @@ def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
         boxes = read_box_rows(paths.boxes).boxes
         _check_length(paths.boxes, len(boxes), frames)
         result = RunResult(boxes, _read_column(paths.confidences, frames), _read_column(paths.times, frames))
-    return replace(result, peak_memory=record.get("peak_memory"), hardware=record.get("hardware", ""))
+    return replace(
+        result,
+        peak_memory=record.get("peak_memory"),
+        model_bytes=record.get("model_bytes"),
+        hardware=record.get("hardware", ""),
+    )
+
+
+def has_result(folder: Path, sequence: str) -> bool:
+    """Whether there are boxes, or the record of a failed run."""
+    paths = _Paths.of(folder, sequence)
+    return paths.boxes.exists() or bool(_read_json(paths.record).get("error"))
+
+
+def read_settings(folder: Path, sequence: str) -> dict[str, Any]:
+    """The version, parameters and seed of a stored run; empty for results that another program wrote."""
+    record = _read_json(_Paths.of(folder, sequence).record)
+    return {key: record[key] for key in SETTINGS if key in record}
 
 
 def differing_settings(folder: Path, sequences: Iterable[str]) -> list[str]:

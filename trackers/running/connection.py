@@ -1,6 +1,6 @@
 """The runner's end of the pipes to one tracker's process. No call here waits beyond its limit."""
 
-import fcntl
+import math
 import os
 import select
 import signal
@@ -10,8 +10,10 @@ from contextlib import suppress
 from time import perf_counter
 
 from trackers.running.child import protocol
+from trackers.running.confinement import MEGABYTE
 from trackers.running.log import CappedLog
 from trackers.running.warm_process import Ending, WarmProcess
+from trackers.running.watchdog import Watchdog
 
 _PIPE_BYTES = 1 << 20
 
@@ -20,9 +22,15 @@ class ChildError(Exception):
     """The message completes a sentence that starts with the method's name: "update ..."."""
 
 
+class RunnerError(OSError):
+    """This machine could not carry out a run, through no fault of the tracker's."""
+
+
 class Connection:
     def __init__(self, warm: WarmProcess, libraries: Collection[str], on_wait: Callable[[], None]) -> None:
         self.log = CappedLog()
+        self.watchdog: Watchdog | None = None
+        self.most_output = math.inf
         self._warm = warm
         self._on_wait = on_wait
         self._ending: Ending | None = None
@@ -41,6 +49,8 @@ class Connection:
         os.set_blocking(self._frames, False)
         os.set_blocking(self._output, False)
         if sys.platform == "linux":
+            import fcntl  # Windows has none.
+
             # A whole frame then goes in one write. The system may refuse, which only costs time.
             with suppress(OSError):
                 fcntl.fcntl(self._frames, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
@@ -50,18 +60,21 @@ class Connection:
 
     def ask(self, header: bytes, body: memoryview, limit: float) -> tuple[bytes, float]:
         """Sends one message. Returns the reply, and the seconds from the first byte sent to the last read."""
+        token = os.urandom(protocol.TOKEN_BYTES)
         started = perf_counter()
         next_notice = started + 1
-        unsent = self._send([memoryview(header), body])
+        unsent = self._send([memoryview(header), body, memoryview(token)])
         while True:
             wait = min(started + limit, next_notice) - perf_counter()
             ready = dict(self._poll.poll(max(wait, 0) * 1000))
             if self._replies in ready:
-                return self._read_reply(complete=not unsent), perf_counter() - started
+                return self._read_reply(token), perf_counter() - started
             if self._frames in ready:
                 unsent = self._send(unsent)
             if self._output in ready:
                 self._read_output()
+                if len(self.log) > self.most_output:
+                    raise ChildError(f"printed more than {self.most_output / MEGABYTE:g} MB")
             if perf_counter() >= started + limit:
                 raise ChildError(f"gave no answer within {limit:g} s")
             if perf_counter() >= next_notice:
@@ -73,6 +86,8 @@ class Connection:
         if self._ending is None:
             self._ending = Ending(None, None)
             try:
+                if self.watchdog:
+                    self.watchdog.stop()
                 self._ending = self._warm.stop_child(self._run)
                 self._read_output()
             finally:
@@ -98,11 +113,13 @@ class Connection:
             self._poll.unregister(self._frames)
         return rest
 
-    def _read_reply(self, complete: bool) -> bytes:
+    def _read_reply(self, token: bytes) -> bytes:
         reply = os.read(self._replies, protocol.REPLY.size + 1)
         if not reply:
             raise ChildError(_cause_of_death(self.close()))
-        if len(reply) != protocol.REPLY.size or not (complete or reply.startswith(protocol.FAILED)):
+        if len(reply) != protocol.REPLY.size or not (
+            reply[1:].startswith(token) or reply[:1] == protocol.FAILED
+        ):
             raise ChildError("wrote to the runner's pipe")
         return reply
 

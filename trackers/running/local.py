@@ -34,5 +34,5 @@ def make_tracker(id_or_path: str, preset: str = "", **parameters: object) -> Loc
     spec.check_available()
     values = spec.resolve_parameters(parameters, preset)
     values |= fetch_weights(spec.weights, values)
-    tracker_class = load_class(str(spec.path), spec.module, spec.class_name, spec.version)
+    tracker_class = load_class(str(spec.path), spec.module, spec.class_name, spec.version, spec.bundled)
     return LocalTracker(tracker_class(**values), spec.image)

@@ -19,6 +19,9 @@ class CappedLog:
         self._kept = bytearray()
         self._dropped = 0
 
+    def __len__(self) -> int:
+        return len(self._kept) + self._dropped
+
     def add(self, output: bytes) -> None:
         self._kept += output
         excess = max(len(self._kept) - LOG_BYTES, 0)

@@ -8,18 +8,21 @@ from typing import Any
 
 from trackers.errors import InputError
 from trackers.parameters import TYPES, Parameter
+from trackers.running.sources import read_source
 from trackers.running.spec import IMAGE_FORMS, TrackerSpec
 from trackers.running.weights import Weights
 
 MANIFEST = "plugin.toml"
+MOST_WEIGHTS = 8
 
 # An id becomes the name of a results folder and part of an address.
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _TRACKER_KEYS = {
     "class": str,
     "title": str,
     "description": str,
     "image": str,
+    "environment": str,
     "requires": list,
     "parameters": dict,
     "presets": dict,
@@ -45,26 +48,26 @@ _PARAMETER_KEYS = {
 def read_manifest(folder: Path) -> list[TrackerSpec]:
     """A mistake in one tracker's table becomes its `problem`, and leaves the others usable."""
     try:
-        manifest = tomllib.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
+        manifest = tomllib.loads(read_source(folder / MANIFEST).decode("utf-8-sig"))
         _check_table(manifest, "the file", {"trackers": dict})
         if not manifest.get("trackers"):
             raise InputError("it declares no tracker; add a [trackers.ID] table")
     except OSError as error:
         return [TrackerSpec(folder.name, folder.name, folder, problem=f"{MANIFEST}: {error.strerror}")]
-    except (ValueError, InputError) as error:
+    except (ValueError, RecursionError, InputError) as error:
         return [TrackerSpec(folder.name, folder.name, folder, problem=f"{MANIFEST}: {error}")]
     specs = []
     for tracker_id, table in manifest["trackers"].items():
         try:
             specs.append(_tracker(folder, tracker_id, table))
         except InputError as error:
-            name = tracker_id if _ID.fullmatch(tracker_id) else folder.name
+            name = tracker_id if ID.fullmatch(tracker_id) else folder.name
             specs.append(TrackerSpec(name, name, folder, problem=f"{MANIFEST}: {error}"))
     return specs
 
 
 def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:
-    if not _ID.fullmatch(tracker_id):
+    if not ID.fullmatch(tracker_id):
         raise InputError(f"the id {tracker_id!r} must be up to 64 letters, digits, - and _")
     _check_table(table, f"trackers.{tracker_id}", _TRACKER_KEYS)
     module, _, class_name = table.get("class", "").partition(":")
@@ -81,7 +84,8 @@ def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:
         description=table.get("description", ""),
         module=module,
         class_name=class_name,
-        image=table.get("image", "gray"),
+        image=table.get("image", ""),
+        environment=table.get("environment", ""),
         parameters={name: _parameter(name, keys) for name, keys in table.get("parameters", {}).items()},
         requires=tuple(table.get("requires", [])),
     )
@@ -90,6 +94,8 @@ def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:
         _check_table(values, f"preset {preset}", dict.fromkeys(spec.parameters, object))
         presets[preset] = {name: spec.parameters[name].check(value) for name, value in values.items()}
     weights = tuple(_weights(keys, spec) for keys in table.get("weights", []))
+    if len(weights) > MOST_WEIGHTS:
+        raise InputError(f"a tracker may declare at most {MOST_WEIGHTS} files of weights")
     return replace(spec, presets=presets, weights=weights)
 
 

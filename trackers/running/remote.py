@@ -8,13 +8,17 @@ from dataclasses import dataclass
 from trackers.contract import Box, Image, Prediction
 from trackers.errors import InputError
 from trackers.running.child import protocol
-from trackers.running.connection import ChildError, Connection
+from trackers.running.confinement import Confinement, Scratch
+from trackers.running.connection import ChildError, Connection, RunnerError
 from trackers.running.images import to_form
 from trackers.running.log import printable
 from trackers.running.spec import TrackerSpec
+from trackers.running.watchdog import Watchdog
 
 # Far outside any frame, yet small enough that no score overflows.
 _FARTHEST_PIXEL = 1e9
+# For Python and its libraries to start, which is not the tracker's time.
+_START_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -43,21 +47,46 @@ class Job:
     seed: int
     weights: Mapping[str, str]
 
-    def encode(self) -> bytes:
-        names = ("module", "class_name", "version", "image", "bundled")
+    def encode(self, confinement: Mapping[str, object] | None) -> bytes:
+        names = ("module", "class_name", "version", "image", "bundled", "requires")
         plugin = {name: getattr(self.spec, name) for name in names} | {"path": str(self.spec.path)}
         run = {"box": self.box, "parameters": self.parameters, "seed": self.seed, "weights": self.weights}
-        return json.dumps(plugin | run).encode()
+        return json.dumps(plugin | run | {"confinement": confinement}).encode()
+
+
+def start_unconfined(connection: Connection, job: Job) -> None:
+    _start(connection, job.encode(None), "cannot start the tracker's process")
+
+
+def start_confined(connection: Connection, job: Job, confinement: Confinement, scratch: Scratch) -> None:
+    pid = _start(connection, job.encode(confinement.for_child(scratch)), "cannot confine the tracker")
+    try:
+        connection.watchdog = Watchdog(pid, scratch.path, confinement.scratch_bytes)
+    except OSError as error:
+        raise RunnerError(f"cannot confine the tracker: watching it failed ({error.strerror})") from None
+    connection.most_output = confinement.output_bytes
+
+
+def _start(connection: Connection, message: bytes, failure: str) -> int:
+    """Returns the process's id. No plugin code runs yet, so whatever goes wrong is our fault."""
+    try:
+        reply, _ = connection.ask(protocol.JOB.pack(len(message)), memoryview(message), _START_SECONDS)
+        return int(_unpack(reply, protocol.DONE)[0])
+    except ChildError as error:
+        if connection.close().exit_code is None:
+            raise RunnerError(
+                f"{failure}: its Python did not start; it needs Python 3.10 or later, with NumPy"
+            ) from None
+        raise RunnerError(f"{failure}: {error}") from None
 
 
 def converse(
     connection: Connection, job: Job, images: Iterable[Image], limits: Limits
 ) -> Iterator[tuple[Prediction | None, float]]:
     """An answer and its time for each image. The first is the given box, with the time of `init`."""
-    step = "loading the plugin"
+    step, cause = "loading the plugin", ""
     try:
-        message = job.encode()
-        reply, _ = connection.ask(protocol.JOB.pack(len(message)), memoryview(message), limits.init_seconds)
+        reply, _ = connection.ask(b"", memoryview(b""), limits.init_seconds)
         _unpack(reply, protocol.DONE)
         for index, image in enumerate(images, job.start):
             pixels = to_form(image, job.spec.image)
@@ -73,8 +102,10 @@ def converse(
                 reply, seconds = connection.ask(header, pixels.data.cast("B"), limits.update_seconds)
                 yield _prediction(reply), seconds
     except ChildError as error:
-        connection.close()
-        raise TrackerError(job.spec.id, f"{step} {error}", connection.log.text()) from None
+        cause = str(error)
+    connection.close()
+    if cause := (connection.watchdog and connection.watchdog.breach) or cause:
+        raise TrackerError(job.spec.id, f"{step} {cause}", connection.log.text())
 
 
 def check_box(box: Box, image: Image, place: str) -> None:
@@ -87,7 +118,7 @@ def check_box(box: Box, image: Image, place: str) -> None:
 
 
 def _unpack(reply: bytes, *expected: bytes) -> list[float]:
-    kind, *numbers, reason = protocol.REPLY.unpack(reply)
+    kind, _, *numbers, reason = protocol.REPLY.unpack(reply)
     if kind == protocol.FAILED:
         raise ChildError(" ".join(printable(reason).split()))
     if kind not in expected:

@@ -1,7 +1,9 @@
 """Runs trackers, each run in a fresh process, so that no failure of theirs can harm the caller."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import closing
+import errno
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from typing import Self
 
 import numpy as np
@@ -10,14 +12,17 @@ from trackers.contract import Box, Image, Prediction
 from trackers.errors import InputError
 from trackers.metrics.result import RunResult
 from trackers.running.child.protocol import LIBRARIES
-from trackers.running.connection import Connection
+from trackers.running.confinement import Confinement, Scratch
+from trackers.running.connection import Connection, RunnerError
+from trackers.running.environments import python_of
 from trackers.running.hardware import describe_hardware
-from trackers.running.remote import Job, Limits, TrackerError, converse
+from trackers.running.model_size import model_bytes
+from trackers.running.remote import Job, Limits, TrackerError, converse, start_confined, start_unconfined
 from trackers.running.spec import TrackerSpec
 from trackers.running.warm_process import WarmProcess
 from trackers.running.weights import WeightsError, fetch_weights
 
-__all__ = ["MAX_SEED", "Limits", "Runner", "TrackerError"]
+__all__ = ["MAX_SEED", "Limits", "Runner", "RunnerError", "TrackerError"]
 
 MAX_SEED = 2**32 - 1
 
@@ -25,11 +30,18 @@ MAX_SEED = 2**32 - 1
 class Runner:
     """A context manager. Keep one for a whole batch, and use it from one thread at a time."""
 
-    def __init__(self, threads: int = 1, limits: Limits = Limits()) -> None:  # noqa: B008 (it is frozen)
+    def __init__(
+        self,
+        threads: int = 1,
+        limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+        confinement: Confinement | None = None,
+    ) -> None:
         self.threads = threads
         self.limits = limits
-        # One with torch and one without, so that torch never weighs on a light tracker's memory figure.
-        self._warm: dict[bool, WarmProcess] = {}
+        self.confinement = confinement
+        # For each environment, one with torch and one without, so that torch never weighs on a light
+        # tracker's memory figure.
+        self._warm: dict[tuple[str, bool], WarmProcess] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -43,7 +55,8 @@ class Runner:
 
     def warm_up(self, spec: TrackerSpec) -> None:
         """Starts the process that `spec` will be forked from, and returns without waiting for it."""
-        self._warm_process(_libraries(spec))
+        if spec.available:
+            self._warm_process(spec)
 
     def run(
         self,
@@ -60,8 +73,9 @@ class Runner:
         """Tracks `images`, which begin at frame `start` of a scan of `frames` frames.
 
         A tracker's failure comes back in the result's `error`; bad images, boxes or parameters raise
-        InputError. `on_frame` gets the number of the scan's frames that are done, those before `start`
-        included, after each frame and every second of a wait. What it raises ends the run and propagates.
+        InputError, and a fault of this machine's OSError. `on_frame` gets the number of the scan's frames
+        that are done, those before `start` included, after each frame and every second of a wait. What it
+        raises ends the run and propagates.
         """
         boxes = np.full((frames, 4), np.nan)
         confidences, seconds = np.full(frames, np.nan), np.full(frames, np.nan)
@@ -73,8 +87,8 @@ class Runner:
         except WeightsError as problem:
             return RunResult(boxes, confidences, seconds, f"unavailable: {problem}", hardware=hardware)
         done, error = start, ""
-        with closing(self._connect(spec, lambda: on_frame(done))) as connection:
-            try:
+        try:
+            with self._connect(job, lambda: on_frame(done)) as connection:
                 for prediction, duration in converse(connection, job, images, self.limits):
                     if done >= frames:
                         raise InputError(f"the scan has more than the {frames} frames expected")
@@ -83,12 +97,13 @@ class Runner:
                         boxes[done], confidences[done] = prediction
                     done += 1
                     on_frame(done)
-                if done < frames:
-                    raise InputError(f"the scan has {done} frames, not the {frames} expected")
-            except TrackerError as failure:
-                error = failure.reason
-            peak_memory = connection.close().peak_memory
-        return RunResult(boxes, confidences, seconds, error, connection.log.text(), peak_memory, hardware)
+            if done < frames:
+                raise InputError(f"the scan has {done} frames, not the {frames} expected")
+        except TrackerError as failure:
+            error = failure.reason
+        peak_memory = connection.close().peak_memory
+        log, size = connection.log.text(), model_bytes(spec, job.weights.values())
+        return RunResult(boxes, confidences, seconds, error, log, peak_memory, hardware, size)
 
     def follow(
         self,
@@ -108,20 +123,43 @@ class Runner:
         """
         spec.check_available()
         job = _job(spec, box, start, parameters, seed)
-        with closing(self._connect(spec, on_wait)) as connection:
+        with self._connect(job, on_wait) as connection:
             yield from converse(connection, job, images, self.limits)
 
-    def _connect(self, spec: TrackerSpec, on_wait: Callable[[], None]) -> Connection:
-        libraries = _libraries(spec)
-        return Connection(self._warm_process(libraries), libraries, on_wait)
+    @contextmanager
+    def _connect(self, job: Job, on_wait: Callable[[], None]) -> Iterator[Connection]:
+        warm, libraries = self._warm_process(job.spec), _libraries(job.spec)
+        if self.confinement is None:
+            with closing(Connection(warm, libraries, on_wait)) as connection:
+                start_unconfined(connection, job)
+                yield connection
+            return
+        with (
+            closing(Scratch(self.confinement.scratch_root)) as scratch,
+            closing(Connection(warm, libraries, on_wait)) as connection,
+        ):
+            start_confined(connection, job, self.confinement, scratch)
+            try:
+                yield connection
+            except TrackerError:
+                # A confined tracker can cause neither of these, so it is not to blame for what followed.
+                if connection.close().exit_code is None:
+                    raise RunnerError("the process that starts trackers was lost") from None
+                if scratch.disk_is_full():
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from None
+                raise
 
-    def _warm_process(self, libraries: set[str]) -> WarmProcess:
-        deep = "torch" in libraries
-        if deep in self._warm and not self._warm[deep].alive:
-            self._warm.pop(deep).close()
-        if deep not in self._warm:
-            self._warm[deep] = WarmProcess(self.threads)
-        return self._warm[deep]
+    def _warm_process(self, spec: TrackerSpec) -> WarmProcess:
+        if not hasattr(os, "fork"):
+            raise RunnerError(
+                "cannot start a tracker's process: that needs Linux or macOS; on Windows, use WSL"
+            )
+        kind = spec.environment, "torch" in _libraries(spec)
+        if kind in self._warm and not self._warm[kind].alive:
+            self._warm.pop(kind).close()
+        if kind not in self._warm:
+            self._warm[kind] = WarmProcess(python_of(spec.environment), self.threads, bool(self.confinement))
+        return self._warm[kind]
 
 
 def _job(spec: TrackerSpec, box: Box, start: int, parameters: Mapping[str, object], seed: int) -> Job:

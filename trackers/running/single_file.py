@@ -1,32 +1,64 @@
-"""Describes a plugin that is one .py file, from its syntax alone."""
+"""Describes a tracker that no plugin.toml declares, from its syntax alone."""
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from trackers.errors import InputError
 from trackers.parameters import TYPES, Parameter
 from trackers.running.sources import parse
-from trackers.running.spec import TrackerSpec
+from trackers.running.spec import IMAGE_FORMS, TrackerSpec
 
 _METHODS = {"init", "update"}
 
 
-def read_single_file(path: Path) -> TrackerSpec:
+def read_single_file(path: Path, class_name: str = "") -> TrackerSpec:
     try:
         module = parse(path)
-        tracker = _tracker_class(module, path.name)
+        tracker = (
+            _named_class(module, class_name, path.name) if class_name else _tracker_class(module, path.name)
+        )
     except InputError as error:
         return TrackerSpec(path.stem, path.stem, path, problem=str(error))
     description = ast.get_docstring(tracker) or ast.get_docstring(module) or ""
+    image = _text_attribute(tracker, "image_form")
     return TrackerSpec(
         id=path.stem,
         title=path.stem,
         path=path,
         description=description.partition("\n")[0],
         class_name=tracker.name,
+        image=image,
+        environment=_text_attribute(tracker, "environment"),
         parameters={parameter.name: parameter for parameter in _parameters(tracker)},
+        problem="" if image in ("", *IMAGE_FORMS) else f"image_form must be one of {', '.join(IMAGE_FORMS)}",
     )
+
+
+def read_bare_folder(folder: Path) -> list[TrackerSpec]:
+    """The trackers in the .py files at the top of a folder, each named after its file."""
+    specs = [read_single_file(path) for path in sorted(folder.glob("[!._]*.py"))]
+    # A lone file's mistake is worth telling; among several, a file without a tracker is just a helper.
+    found = [spec for spec in specs if spec.class_name or len(specs) == 1]
+    return [replace(spec, path=folder, module=spec.id) for spec in found]
+
+
+def _named_class(module: ast.Module, name: str, file_name: str) -> ast.ClassDef:
+    for node in module.body:
+        if isinstance(node, ast.ClassDef) and node.name == name:
+            return node
+    raise InputError(f"{file_name} defines no class {name}")
+
+
+def _text_attribute(tracker: ast.ClassDef, name: str) -> str:
+    for member in tracker.body:
+        match member:
+            case ast.Assign([ast.Name(target)], ast.Constant(str(value))) if target == name:
+                return value
+            case ast.AnnAssign(ast.Name(target), _, ast.Constant(str(value))) if target == name:
+                return value
+    return ""
 
 
 def _tracker_class(module: ast.Module, file_name: str) -> ast.ClassDef:

@@ -6,15 +6,15 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from trackers.errors import InputError
+from trackers.formats.files import LITTER
 from trackers.running.spec import TrackerSpec
-from trackers.running.weights import WeightsError, check_obtainable
 
 LIBRARY = Path(__file__).resolve().parents[1]
+MOST_SOURCE_BYTES = 2 << 20
 
 
 class _Import(NamedTuple):
@@ -24,9 +24,16 @@ class _Import(NamedTuple):
     """Made as the module loads, not within a function."""
 
 
+def read_source(path: Path) -> bytes:
+    """The site parses what is submitted, and a syntax tree is a hundred times the size of its source."""
+    if path.stat().st_size > MOST_SOURCE_BYTES:
+        raise InputError(f"{path.name} is larger than {MOST_SOURCE_BYTES >> 20} MB; keep data in other files")
+    return path.read_bytes()
+
+
 def parse(path: Path) -> ast.Module:
     try:
-        return ast.parse(path.read_bytes(), path.name)
+        return ast.parse(read_source(path), path.name)
     except SyntaxError as error:
         raise InputError(f"{path.name}, line {error.lineno or 1}: {error.msg}") from None
     except OSError as error:
@@ -36,28 +43,21 @@ def parse(path: Path) -> ast.Module:
 
 
 def inspect_sources(spec: TrackerSpec) -> TrackerSpec:
-    """Adds the version and the imports, or the problem that stops the tracker from running."""
+    """Adds the version and the imports, or the mistake in the plugin's files."""
     if spec.problem:
         return spec
     try:
         entry = _entry_files(spec)
-        imports = {item.name for path in _reach(entry, eager=True) for item in _outside_imports(path)}
+        reached = _reach(spec.path, entry, eager=True)
+        imports = frozenset(item.name for path in reached for item in _outside_imports(path))
         version = _version(spec, entry)
     except InputError as error:
         return replace(spec, problem=str(error))
     except OSError as error:
         return replace(spec, problem=f"{Path(error.filename or spec.path).name}: {error.strerror}")
-    return replace(spec, version=version, imports=frozenset(imports), problem=_unmet_need(spec))
-
-
-def _unmet_need(spec: TrackerSpec) -> str:
-    if missing := [name for name in spec.requires if find_spec(name) is None]:
-        return f"it needs {', '.join(missing)}, which is not installed"
-    try:
-        check_obtainable(spec.weights, spec.resolve_parameters({}))
-    except WeightsError as error:
-        return str(error)
-    return ""
+    for_got10k = any(name.partition(".")[0] == "got10k" for name in imports)
+    image = spec.image or ("pil" if for_got10k else "gray")
+    return replace(spec, version=version, imports=imports, image=image)
 
 
 def _entry_files(spec: TrackerSpec) -> list[Path]:
@@ -73,22 +73,28 @@ def _entry_files(spec: TrackerSpec) -> list[Path]:
 def _version(spec: TrackerSpec, entry: list[Path]) -> str:
     files = {"": spec.path}
     if spec.module:
-        files = {path.relative_to(spec.path).as_posix(): path for path in _content(spec.path)}
+        files = {path.relative_to(spec.path).as_posix(): path for path in plugin_files(spec.path)}
     if spec.bundled:
-        shared = [path for path in _reach(entry, eager=False) if not path.is_relative_to(spec.path)]
+        shared = [
+            path for path in _reach(spec.path, entry, eager=False) if not path.is_relative_to(spec.path)
+        ]
         files |= {"/" + path.relative_to(LIBRARY).as_posix(): path for path in shared}
     digests = sorted((name, _digest(path, _stamp(path))) for name, path in files.items())
     return hashlib.sha256(ascii(digests).encode()).hexdigest()[:16]
 
 
-def _content(folder: Path) -> Iterator[Path]:
+def plugin_files(folder: Path) -> Iterator[Path]:
+    """What belongs to a plugin, and so to its version."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
-        yield from filter(Path.is_file, paths)
+        folders[:] = [name for name in folders if _counts(name)]
+        yield from filter(Path.is_file, (Path(parent, name) for name in names if _counts(name)))
 
 
-def _reach(entry: list[Path], *, eager: bool) -> set[Path]:
+def _counts(name: str) -> bool:
+    return not name.startswith(".") and name.lower() not in LITTER
+
+
+def _reach(plugin: Path, entry: list[Path], *, eager: bool) -> set[Path]:
     """The files of the plugin and of this library that `entry` imports, directly or not."""
     reached: set[Path] = set()
     waiting = list(entry)
@@ -101,10 +107,14 @@ def _reach(entry: list[Path], *, eager: bool) -> set[Path]:
             package, _, rest = item.name.partition(".")
             if eager and not item.eager:
                 continue
-            if 0 < item.level <= len(path.parents):
-                waiting += _module_files(path.parents[item.level - 1], item.name)
+            if item.level:
+                above = path.parents[min(item.level, len(path.parents)) - 1]
+                if above.is_relative_to(plugin) or above.is_relative_to(LIBRARY):
+                    waiting += _module_files(above, item.name)
             elif package == LIBRARY.name:
                 waiting += _module_files(LIBRARY, rest)
+            elif path.is_relative_to(plugin):
+                waiting += _module_files(plugin, item.name)
     return reached
 
 

@@ -25,6 +25,7 @@ class TrackerSpec:
     image: str = "gray"
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    environment: str = ""
     requires: tuple[str, ...] = ()
     weights: tuple[Weights, ...] = ()
     imports: frozenset[str] = frozenset()
@@ -65,6 +66,7 @@ class TrackerSpec:
             "available": self.available,
             "problem": self.problem,
             "image": self.image,
+            "environment": self.environment,
             "requires": list(self.requires),
             "weights": [asdict(weights) for weights in self.weights],
             "parameters": [

@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import count
@@ -15,8 +14,9 @@ from trackers.running.child import protocol
 _BOOT = Path(__file__).resolve().parent / "child" / "boot.py"
 _PATIENCE_SECONDS = 3
 
-# All that a tracker sees of our environment: where programs, libraries, caches and GPUs are.
-_PASSED_ON = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONPATH", "CUDA_VISIBLE_DEVICES")
+# All that a tracker sees of our environment. Some builds of Python cannot start without the first.
+_PASSED_ON = ("LD_LIBRARY_PATH",)
+_PASSED_ON_UNCONFINED = (*_PASSED_ON, "PATH", "HOME", "TMPDIR", "PYTHONPATH", "CUDA_VISIBLE_DEVICES")
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -35,8 +35,9 @@ class Ending(NamedTuple):
 
 
 class WarmProcess:
-    def __init__(self, threads: int) -> None:
-        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    def __init__(self, python: Path, threads: int, confined: bool) -> None:
+        passed_on = _PASSED_ON if confined else _PASSED_ON_UNCONFINED
+        environment = {name: os.environ[name] for name in passed_on if name in os.environ}
         environment |= dict.fromkeys(_THREAD_LIMITS, str(threads))
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"}
         self._runs = count()
@@ -44,7 +45,7 @@ class WarmProcess:
         self._control.settimeout(_PATIENCE_SECONDS)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, _BOOT, str(theirs.fileno())],
+                [python, _BOOT, str(theirs.fileno())],
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -61,7 +62,9 @@ class WarmProcess:
         """Returns the run's number at once; the child speaks on its pipes when it is up."""
         run = next(self._runs)
         bits = sum(1 << protocol.LIBRARIES.index(name) for name in libraries)
-        socket.send_fds(self._control, [protocol.COMMAND.pack(protocol.START, run, bits)], pipes)
+        # If the warm process has gone, the pipes will say so.
+        with suppress(ConnectionError):
+            socket.send_fds(self._control, [protocol.COMMAND.pack(protocol.START, run, bits)], pipes)
         return run
 
     def stop_child(self, run: int) -> Ending:

@@ -7,11 +7,18 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from trackers.running.child.got10k_base import provide_got10k_base
 
-def load_class(path: str, module: str, class_name: str, version: str) -> Any:
+
+def load_class(path: str, module: str, class_name: str, version: str, bundled: bool) -> Any:
     """The plugin is imported under its version, so it can clash with no library and no other plugin."""
     name = f"ustrack_plugin_{version}"
     if name not in sys.modules:
+        if not bundled:
+            provide_got10k_base()
+            if module:
+                # Research code imports its neighbours by bare name. Last in line, they shadow no library.
+                sys.path.append(path)
         _import_as(name, Path(path))
     return getattr(import_module(f"{name}.{module}" if module else name), class_name)
 

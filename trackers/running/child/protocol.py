@@ -30,11 +30,14 @@ LIBRARIES = (
     "torch",
 )
 
-# Runner to tracker: the job's length and its JSON; then for each frame height, width, channels and pixels.
+# Runner to tracker: the job's length and its JSON; an empty message, upon which the plugin is loaded; then
+# for each frame height, width, channels and pixels.
 JOB = Struct("<Q")
 FRAME = Struct("<III")
+# Each message ends in a random token that its reply must repeat, so none can be answered before it is sent.
+TOKEN_BYTES = 8
 
-# Tracker to runner, once for the job and once a frame: a kind, box and confidence, and a failure's reason.
+# Tracker to runner, once a message: a kind, the token, box and confidence, and a failure's reason.
 # Its 512 bytes are what every POSIX pipe writes in one piece.
-REPLY = Struct("<c5d471s")
+REPLY = Struct(f"<c{TOKEN_BYTES}s5d463s")
 DONE, BOX, NOT_VISIBLE, FAILED = b"d", b"b", b"n", b"f"

@@ -5,66 +5,97 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from io import BufferedReader
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from trackers.running.child import protocol
 from trackers.running.child.answers import NonsenseError, read_answer
+from trackers.running.child.confine import ConfinementError, confine
 from trackers.running.child.loading import load_class, wrap_image
 from trackers.running.child.seeding import SeedTorchOnImport, seed_everything
 
 
+class _Pipes:
+    def __init__(self, frames_fd: int, replies_fd: int) -> None:
+        self._frames = os.fdopen(frames_fd, "rb")
+        self._replies = replies_fd
+        self._token = b""
+
+    def read_job(self) -> Any:
+        (length,) = protocol.JOB.unpack(self._frames.read(protocol.JOB.size))
+        job = json.loads(self._frames.read(length))
+        self.read_token()
+        return job
+
+    def read_frame(self, form: str) -> Any:
+        height, width, channels = protocol.FRAME.unpack(self._frames.read(protocol.FRAME.size))
+        image = np.empty((height, width) if channels == 1 else (height, width, channels), np.uint8)
+        self._frames.readinto(image.data)
+        self.read_token()
+        return wrap_image(image, form)
+
+    def read_token(self) -> None:
+        self._token = self._frames.read(protocol.TOKEN_BYTES)
+
+    def reply(self, kind: bytes, numbers: Sequence[float] = (0.0,) * 5, reason: str = "") -> None:
+        text = reason.encode(errors="replace")
+        os.write(self._replies, protocol.REPLY.pack(kind, self._token, *numbers, text))
+
+
 def track(frames_fd: int, replies_fd: int) -> None:
     """Runs until the tracker fails or the runner kills this process."""
-
-    def reply(kind: bytes, numbers: Sequence[float] = (0.0,) * 5, reason: str = "") -> None:
-        os.write(replies_fd, protocol.REPLY.pack(kind, *numbers, reason.encode(errors="replace")))
-
     _keep_from_descendants(frames_fd, replies_fd)
-    frames = os.fdopen(frames_fd, "rb")
+    pipes = _Pipes(frames_fd, replies_fd)
     try:
-        (length,) = protocol.JOB.unpack(frames.read(protocol.JOB.size))
-        job = json.loads(frames.read(length))
-        tracker = _make_tracker(job)
-        reply(protocol.DONE)
-        tracker.init(_read_frame(frames, job["image"]), np.array(job["box"], np.float64))
-        reply(protocol.DONE)
-        while True:
-            numbers = read_answer(tracker.update(_read_frame(frames, job["image"])))
-            if numbers is None:
-                reply(protocol.NOT_VISIBLE)
-            else:
-                reply(protocol.BOX, numbers)
-    except NonsenseError as error:
-        reply(protocol.FAILED, reason=str(error))
+        job = pipes.read_job()
+        if job["confinement"]:
+            confine([job["path"], *job["weights"].values()], job["confinement"])
+        # The last reply that the runner can believe: no plugin code has run yet.
+        pipes.reply(protocol.DONE, [os.getpid(), 0, 0, 0, 0])
+        pipes.read_token()
+        _answer(pipes, _make_tracker(job), job)
+    except (NonsenseError, ConfinementError) as error:
+        pipes.reply(protocol.FAILED, reason=str(error))
     except SystemExit as error:
-        reply(protocol.FAILED, reason=f"exited with sys.exit({error.code!r})")
+        pipes.reply(protocol.FAILED, reason=f"exited with sys.exit({error.code!r})")
     except BaseException as error:
         report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [entry for entry in report.stack if entry.filename != __file__]
+        report.stack[:] = [entry for entry in report.stack if not _is_ours(entry.filename)]
         os.write(2, "".join(report.format()).encode(errors="replace"))
-        reply(protocol.FAILED, reason=f"raised {type(error).__name__}: {error}".removesuffix(": "))
+        name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        pipes.reply(protocol.FAILED, reason=f"raised {name}: {error}".removesuffix(": "))
 
 
 def _make_tracker(job: dict[str, Any]) -> Any:
-    """No plugin code has run before this call, so whatever restricts the process belongs ahead of it."""
     # A user's folder gets no __pycache__, which could also outlive a quick edit of the same length.
     sys.dont_write_bytecode = not job["bundled"]
     sys.meta_path.insert(0, SeedTorchOnImport(job["seed"]))
+    for name in job["requires"]:
+        if find_spec(name) is None:
+            raise ModuleNotFoundError(f"No module named {name!r}")
     # Once for what the module draws as it loads, and again for libraries that came with it.
     seed_everything(job["seed"])
-    tracker_class = load_class(job["path"], job["module"], job["class_name"], job["version"])
+    tracker_class = load_class(job["path"], job["module"], job["class_name"], job["version"], job["bundled"])
     seed_everything(job["seed"])
     return tracker_class(**job["parameters"], **job["weights"])
 
 
-def _read_frame(frames: BufferedReader, form: str) -> Any:
-    height, width, channels = protocol.FRAME.unpack(frames.read(protocol.FRAME.size))
-    image = np.empty((height, width) if channels == 1 else (height, width, channels), np.uint8)
-    frames.readinto(image.data)
-    return wrap_image(image, form)
+def _answer(pipes: _Pipes, tracker: Any, job: dict[str, Any]) -> None:
+    pipes.reply(protocol.DONE)
+    tracker.init(pipes.read_frame(job["image"]), np.array(job["box"], np.float64))
+    pipes.reply(protocol.DONE)
+    while True:
+        numbers = read_answer(tracker.update(pipes.read_frame(job["image"])))
+        if numbers is None:
+            pipes.reply(protocol.NOT_VISIBLE)
+        else:
+            pipes.reply(protocol.BOX, numbers)
+
+
+def _is_ours(source: str) -> bool:
+    return source.startswith((__file__.removesuffix("tracking.py"), "<frozen importlib"))
 
 
 def _keep_from_descendants(*pipes: int) -> None:

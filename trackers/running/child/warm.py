@@ -4,7 +4,6 @@ It is told nothing about a run but which libraries to import, so no child inheri
 parameter or another plugin's code.
 """
 
-import ctypes
 import faulthandler
 import gc
 import os
@@ -15,10 +14,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from trackers.running.child import protocol
+from trackers.running.child import linux, protocol
 from trackers.running.child.tracking import track
-
-_PR_SET_PDEATHSIG = 1
 
 
 def serve(control_fd: int) -> NoReturn:
@@ -76,7 +73,7 @@ def _detach(parent: int, log: int) -> None:
     """Gives the child a process group to be killed by, death with its parent, and the log for all output."""
     os.setpgid(0, 0)
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        linux.call("prctl", linux.PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         os._exit(1)
     os.dup2(log, 1)

@@ -1,0 +1,16 @@
+"""How large a tracker's weights are."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from trackers.running.sources import plugin_files
+from trackers.running.spec import TrackerSpec
+
+_WEIGHT_SUFFIXES = {".safetensors", ".pt", ".pth", ".npz", ".npy", ".onnx"}
+
+
+def model_bytes(spec: TrackerSpec, fetched: Iterable[str]) -> int:
+    """Where trackers share a folder, a file named after this one is taken to be all that it loads of it."""
+    shipped = [path for path in plugin_files(spec.path) if path.suffix in _WEIGHT_SUFFIXES]
+    own = [path for path in shipped if path.stem == spec.id] or shipped
+    return sum(path.stat().st_size for path in [*own, *map(Path, fetched)])

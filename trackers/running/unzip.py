@@ -1,0 +1,74 @@
+"""Unpacks what a stranger sent: plain files only, within one folder, and within limits."""
+
+import errno
+import lzma
+import re
+import shutil
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from trackers.errors import InputError
+from trackers.formats.files import LITTER, visible_children
+
+_DEEPEST = 32
+
+
+def unzip(archive: IO[bytes], folder: Path, name: str, most_files: int, most_bytes: int) -> None:
+    try:
+        with ZipFile(archive) as zipped:
+            members = [member for member in zipped.infolist() if _wanted(member.filename)]
+            # zipfile reads no more of a member than its stated size.
+            check_size(name, [member.file_size for member in members], most_files, most_bytes)
+            for member in members:
+                with zipped.open(member) as content:
+                    save_member(folder, member.filename, content)
+    except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError):
+        raise InputError(f"{name} is not a zip file, or is damaged; zip it again") from None
+    except (RuntimeError, NotImplementedError):
+        raise InputError(f"{name} has a password or an unusual compression; zip it again without") from None
+
+
+def save_member(folder: Path, name: str, content: IO[bytes]) -> None:
+    """Writes `content` under its relative name, unless that is an operating system's litter."""
+    if not _wanted(name):
+        return
+    parts = _parts(name)
+    if ".." in parts or len(parts) > _DEEPEST or re.match(r"[/\\]|[A-Za-z]:", name) or "\0" in name:
+        raise InputError(f"the file name {name[:200]!r} leads out of its folder, or too deep into it")
+    path = folder.joinpath(*parts)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as copy:
+            shutil.copyfileobj(content, copy)
+    except OSError as error:
+        if error.errno not in (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG):
+            raise
+        raise InputError(f"the file name {name[:200]!r} is used twice, or is too long") from None
+
+
+def check_size(name: str, sizes: Sequence[int], most_files: int, most_bytes: int) -> None:
+    if len(sizes) > most_files:
+        raise InputError(f"{name} holds more than {most_files:,} files; leave out what is not needed")
+    if sum(sizes) > most_bytes:
+        raise InputError(f"{name} holds more than {most_bytes >> 20:,} MB; leave out what is not needed")
+
+
+def innermost(folder: Path) -> Path:
+    """People zip a folder as often as they zip its contents."""
+    while len(children := visible_children(folder)) == 1 and children[0].is_dir():
+        folder = children[0]
+    return folder
+
+
+def _parts(name: str) -> list[str]:
+    # PowerShell's Compress-Archive writes backslashes.
+    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
+
+
+def _wanted(name: str) -> bool:
+    parts = _parts(name)
+    litter = any(part.lower() in LITTER or (part.startswith(".") and part != "..") for part in parts)
+    return bool(parts) and not litter and not name.endswith(("/", "\\"))
