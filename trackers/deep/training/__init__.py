@@ -1,0 +1,1 @@
+"""Training and fine-tuning. `footage`, `sources`, `record` and `background` work without torch."""
