@@ -24,6 +24,7 @@ COMMANDS = {
     "frames": Command("trackers.cli.frames", "write a scan's frames as PNG files"),
     "fill": Command("trackers.cli.fill", "fill the frames between keyframes, guided by a tracker"),
     "plugin": Command("trackers.cli.plugin", "start, check or submit a tracker of your own"),
+    "convert": Command("trackers.cli.convert", "convert an annotation to another format"),
     "simulate": Command("trackers.cli.simulate", "make simulated scans with exact ground truth"),
     "train": Command("trackers.cli.train", "train a tracker, or fine-tune it on a dataset"),
 }

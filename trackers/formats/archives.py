@@ -32,6 +32,14 @@ def unpack(file: MemoryFile, archive: ZipFile, members: list[ZipInfo]) -> dict[s
     return {member.filename: archive.open(member).read(member.file_size + 1) for member in members}
 
 
+def is_plain_zip(file: MemoryFile) -> bool:
+    """A workbook is a zip too."""
+    if not file.data.startswith(ZIP_START):
+        return False
+    with open_zip(file) as archive:
+        return "[Content_Types].xml" not in archive.namelist()
+
+
 def text_files(file: MemoryFile) -> list[MemoryFile]:
     """What could be annotations in a zip. Each is named ZIP/PATH."""
     with open_zip(file) as archive:

@@ -1,8 +1,8 @@
 """Files with one x,y,w,h row a frame: ground truth and results alike."""
 
+import math
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,17 +10,16 @@ from numpy.typing import NDArray
 
 from trackers.contract import Floats
 from trackers.errors import InputError
-from trackers.formats.files import read_lines
-from trackers.formats.tables import DELIMITERS, MAX_TITLE_LINES, column_name, split_line
+from trackers.formats.files import Source, read_lines
+from trackers.formats.number_rows import Row, parse_rows, split_titles
+from trackers.formats.tables import DELIMITERS, column_name, split_line
+from trackers.scans.scan import MAX_FRAMES
 
 UNLABELLED = "-"
 EXPECTED = "write x,y,w,h, or nan,nan,nan,nan if the target is absent, or - if the frame is unlabelled"
 COLUMNS = {"x": 0, "left": 0, "y": 1, "top": 1, "w": 2, "width": 2, "h": 3, "height": 3}
-NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?|nan|inf)", re.IGNORECASE)
-# Frames are at most 4096 pixels a side, so only these could hold a thousands separator.
-MAYBE_THOUSANDS = re.compile(r"[+-]?[1-4][.,][0-9]{3}")
-# A first line like these is a frame, however badly written. Taking it for a title would shift every box.
-FRAME_LIKE = re.compile(r"""[\s"'(\[]*([-+.0-9]|(nan|inf|n/?a|none|null|absent)\b)""", re.IGNORECASE)
+# Blanks part the words of a title too, so a header that they part is told by its words.
+COORDINATE = re.compile(r".{1,2}|[xy].{1,7}|.*_.*|left|top|right|bottom|width|height|frame")
 
 
 class BoxRows(NamedTuple):
@@ -31,80 +30,52 @@ class BoxRows(NamedTuple):
     first_line: int
 
 
-def read_box_rows(path: Path) -> BoxRows:
-    lines = read_lines(path)
-    skipped = _count_title_lines(lines)
-    order = _column_order(path, lines[:skipped])
-    lines = lines[skipped:]
-    while lines and not lines[-1].strip(DELIMITERS + ' "'):
-        lines.pop()
+def read_box_rows(source: Source) -> BoxRows:
+    titles, lines = split_titles(read_lines(source))
+    order = column_order(source, titles)
     if not lines:
-        raise InputError(f"{path} has no boxes; {EXPECTED}")
+        raise InputError(f"{source} has no boxes; {EXPECTED}")
+    if len(lines) > MAX_FRAMES:
+        raise InputError(f"{source} has {len(lines):,} rows; the limit is {MAX_FRAMES:,} frames")
+    first_line = len(titles) + 1
 
-    # Files that a program wrote need none of the care below, and NumPy reads them ten times as fast.
+    # Files that a program wrote need none of the care below, and NumPy reads them several times as fast.
     with suppress(ValueError):
-        boxes = np.loadtxt(lines, delimiter=",", comments=None, ndmin=2)
+        dashes = [line == UNLABELLED for line in lines]
+        filled = ["nan,nan,nan,nan" if dash else line for line, dash in zip(lines, dashes, strict=True)]
+        boxes = np.loadtxt(filled, delimiter="," if "," in filled[0] else None, comments=None, ndmin=2)
         if boxes.shape == (len(lines), 4):
-            return BoxRows(boxes[:, order], np.zeros(len(lines), bool), skipped + 1)
+            return BoxRows(boxes[:, order], np.array(dashes), first_line)
 
-    rows = {line: _cells(path, line, text) for line, text in enumerate(lines, start=skipped + 1)}
-    _check_decimal_marks(path, rows, semicolons=any(";" in text for text in lines))
-    numbers = [[float(cell.replace(",", ".")) for cell in cells] or [np.nan] * 4 for cells in rows.values()]
-    return BoxRows(np.array(numbers)[:, order], np.array([not cells for cells in rows.values()]), skipped + 1)
+    rows = parse_rows(source, lines, first_line)
+    boxes = np.array([_box(source, row) for row in rows])
+    return BoxRows(boxes[:, order], np.array([not row.values for row in rows]), first_line)
 
 
 def format_box(box: list[float]) -> str:
     """At full precision: reading it gives the same floats."""
-    return ",".join(repr(value).removesuffix(".0") for value in box)
+    return ",".join([repr(value).removesuffix(".0") for value in box])
 
 
-def _count_title_lines(lines: list[str]) -> int:
-    for index, line in enumerate(lines[:MAX_TITLE_LINES]):
-        if FRAME_LIKE.match(line.lstrip(DELIMITERS)):
-            return index
-    return 0
-
-
-def _column_order(path: Path, titles: list[str]) -> list[int]:
+def column_order(source: Source, titles: list[str]) -> list[int]:
     """Where x, y, w and h stand. A header is never ignored: x1,y1,x2,y2 would be read as other boxes."""
     for line, title in reversed(list(enumerate(titles, start=1))):
-        splits = (split_line(title, delimiter) for delimiter in DELIMITERS + " ")
-        for delimiter, cells in zip(DELIMITERS + " ", splits, strict=True):
-            places = [COLUMNS.get(column_name(re.sub(r"^#|\(.*\)", "", cell)), -1) for cell in cells]
+        for delimiter in DELIMITERS + " ":
+            names = [name for name in map(column_name, split_line(title, delimiter)) if name]
+            places = [COLUMNS.get(name, -1) for name in names]
             if sorted(places) == [0, 1, 2, 3]:
                 return [places.index(place) for place in range(4)]
-            if len(cells) >= 4 and (delimiter != " " or all(len(cell) <= 4 for cell in cells)):
-                raise InputError(f"{path}, line {line}: the columns must be x,y,w,h, not {title[:60]!r}")
+            if len(names) >= 4 and (delimiter != " " or all(map(COORDINATE.fullmatch, names))):
+                raise InputError(
+                    f"{source}, line {line}: the columns must be x,y,w,h in pixels, not {title[:60]!r}"
+                )
     return [0, 1, 2, 3]
 
 
-def _cells(path: Path, line: int, text: str) -> list[str]:
-    """Four numbers as they are spelled, or nothing for a dash."""
-    text = text.replace("\N{MINUS SIGN}", "-")
-    for delimiter in DELIMITERS + " ":
-        if delimiter in text or delimiter == ",":
-            cells = split_line(text, delimiter)
-            if len(cells) == 4 and all(map(NUMBER.fullmatch, cells)):
-                return cells
-            if cells in ([UNLABELLED], [UNLABELLED] * 4):
-                return []
-            if [cell.lower() for cell in cells] == ["nan"]:
-                return cells * 4
-    problem = f"{text[:60]!r} is not four numbers" if text.strip(DELIMITERS + " ") else "the row is empty"
-    raise InputError(f"{path}, line {line}: {problem}; {EXPECTED}")
-
-
-def _check_decimal_marks(path: Path, rows: dict[int, list[str]], semicolons: bool) -> None:
-    """1,234 is a decimal only if another number in the file shows that commas are decimal marks."""
-    cells = [(line, cell) for line, row in rows.items() for cell in row]
-    proven = {
-        mark for _, cell in cells for mark in ".," if mark in cell and not MAYBE_THOUSANDS.fullmatch(cell)
-    }
-    if not semicolons and "," not in proven:
-        proven.add(".")
-    for line, cell in cells:
-        if MAYBE_THOUSANDS.fullmatch(cell) and cell[-4] not in proven:
-            whole = cell[:-4] + cell[-3:]
-            raise InputError(
-                f"{path}, line {line}: {cell} is ambiguous; write {whole}, or {cell}0 for a decimal"
-            )
+def _box(source: Source, row: Row) -> list[float]:
+    if len(row.values) == 4:
+        return row.values
+    if row.is_dash or (len(row.values) == 1 and math.isnan(row.values[0])):
+        return [math.nan] * 4
+    problem = "the row is empty" if row.is_blank else f"{row.text[:60]!r} is not four numbers"
+    raise InputError(f"{source}, line {row.line}: {problem}; {EXPECTED}")

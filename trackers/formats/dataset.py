@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from trackers.errors import InputError
-from trackers.formats.box_rows import format_box
-from trackers.formats.boxes import format_boxes, format_origins, read_boxes, with_origins
+from trackers.formats import otb
+from trackers.formats.annotation import Size, check_inside
+from trackers.formats.boxes import ORIGINS, TRUTH, format_boxes, format_origins
+from trackers.formats.bundles import companions_of
+from trackers.formats.detection import by_names
 from trackers.formats.files import IMAGE_SUFFIXES, check_sequence_name, visible_children, write_text
+from trackers.formats.reading import Reading
+from trackers.formats.registry import FORMATS
 from trackers.formats.tables import Record, format_sheet, read_sheet
 from trackers.tracks.track import Track
 
 INDEX = "scans.csv"
-TRUTH = "groundtruth.txt"
-OTB_TRUTH = "groundtruth_rect.txt"
-ORIGINS = "origin.txt"
 REQUIRED_COLUMNS = ("sequence", "patient", "structure")
 SCALE_COLUMNS = ("mm_per_px_x", "mm_per_px_y")
 UNNAMED_STRUCTURE = "unspecified"
@@ -37,6 +37,7 @@ class Entry:
     tags: tuple[str, ...] = ()
     mm_per_px: tuple[float, float] | None = None
     scan: Path | None = None
+    assisted_by: tuple[str, ...] = ()
 
     def scan_path(self) -> Path:
         if self.scan:
@@ -64,34 +65,28 @@ class Entry:
 
     @property
     def truth_path(self) -> Path:
-        paths = [self.folder / TRUTH, self.folder / OTB_TRUTH]
+        paths = [self.folder / TRUTH, self.folder / otb.TRUTH]
         return next((path for path in paths if path.exists()), paths[0])
 
     def truth(self) -> Track:
-        track = read_boxes(self.truth_path)
+        reading = Reading(self.truth_path, companions_of(self.truth_path))
+        track = FORMATS[by_names(reading) or "boxes"].read(reading).track
         if not track.visible.any():
             raise InputError(f"{self.truth_path}: no frame has a box")
-        origins = self.folder / ORIGINS
-        return with_origins(track, origins) if origins.exists() else track
+        return track
 
     def check_truth(self, truth: Track, frames: int, width: int, height: int) -> None:
-        """A box may reach over the frame's edge, as a target that is leaving does, but not lie beyond it."""
         if len(truth) != frames:
             raise InputError(f"{self.truth_path} has {len(truth)} rows, but the scan has {frames} frames")
-        corners, sizes = truth.boxes[:, :2], truth.boxes[:, 2:]
-        beyond = ((corners >= (width, height)) | (corners + sizes <= 0)).any(axis=1)
-        if (outside := np.flatnonzero(beyond & truth.visible)).size:
-            box = format_box(truth.boxes[outside[0]].tolist())
-            raise InputError(
-                f"{self.truth_path}: the box {box} of frame {outside[0]} "
-                f"is outside the {width}x{height} frame"
-            )
+        check_inside(self.truth_path, truth, Size(width, height))
 
 
 def read_dataset(path: Path) -> list[Entry]:
     """`path` is a dataset's folder, or a CSV file in it that lists some of its sequences."""
     if not path.exists():
         raise InputError(f"{path} does not exist")
+    if path.suffix.lower() == ".zip" and path.is_file():
+        raise InputError(f"{path} is a zip; unpack it, and give the folder")
     root, listing = (path, path / INDEX) if path.is_dir() else (path.parent, path)
     if not listing.exists():
         return _entries_of_subfolders(root)
@@ -164,7 +159,6 @@ def _entry(root: Path, record: Record) -> Entry:
         split = cells.get("split", "open").lower()
         if split not in ("open", "hidden"):
             raise InputError(f"the split is {cells['split']!r}; write open or hidden")
-        tags = (tag.strip() for tag in cells.get("tags", "").replace(",", ";").split(";"))
         return Entry(
             folder=root / cells["sequence"],
             sequence=cells["sequence"],
@@ -172,12 +166,18 @@ def _entry(root: Path, record: Record) -> Entry:
             structure=cells["structure"],
             split=split,
             scanner=cells.get("scanner", ""),
-            tags=tuple(dict.fromkeys(tag for tag in tags if tag)),
+            tags=_listed(cells.get("tags", "")),
             mm_per_px=_scale(cells),
             scan=root / cells["scan"].replace("\\", "/") if "scan" in cells else None,
+            assisted_by=_listed(cells.get("assisted_by", "")),
         )
     except InputError as error:
         raise InputError(f"{record.place}: {error}") from None
+
+
+def _listed(cell: str) -> tuple[str, ...]:
+    words = (word.strip() for word in cell.replace(",", ";").split(";"))
+    return tuple(dict.fromkeys(filter(None, words)))
 
 
 def _scale(cells: Mapping[str, str]) -> tuple[float, float] | None:

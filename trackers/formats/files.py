@@ -10,6 +10,7 @@ from trackers.errors import InputError
 
 # 50,000 boxes at full precision take 4 MB.
 MAX_TEXT_BYTES = 64 * 2**20
+MAX_LINES = 2**20
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
 
@@ -57,15 +58,22 @@ def read_text(source: Source) -> str:
 
 
 def read_lines(source: Source) -> list[str]:
-    return read_text(source).split("\n")
+    lines = read_text(source).split("\n", MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise InputError(f"{source} has more than {MAX_LINES:,} lines, the limit for a table")
+    return lines
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replaces the file in one step, so that a reader never finds half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.write_bytes(data)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -74,11 +82,11 @@ def write_text(path: Path, text: str) -> None:
 def visible_children(folder: Path) -> list[Path]:
     """What people put in a folder, without the litter of operating systems, with 2 before 10."""
     children = (path for path in folder.iterdir() if path.name[0] != "." and path.name.lower() not in LITTER)
-    return sorted(children, key=lambda path: (_natural_key(path.name), path.name))
+    return sorted(children, key=lambda path: (natural_key(path.name), path.name))
 
 
-def _natural_key(name: str) -> list[int | str]:
-    parts = re.split(r"([0-9]+)", name.casefold())
+def natural_key(name: str) -> list[int | str]:
+    parts = re.split(r"([0-9]{1,200})", name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
@@ -92,3 +100,8 @@ def check_sequence_name(name: str) -> None:
         raise InputError(
             f"{name!r} cannot name a sequence: use one folder's name, of at most 200 bytes, not a path"
         )
+
+
+def name_of(source: Source) -> str:
+    """In lower case, and without the folder or zip that it is in."""
+    return re.split(r"[/\\]", source.name)[-1].lower()

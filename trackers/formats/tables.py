@@ -15,7 +15,6 @@ from trackers.formats.files import MemoryFile, Source, read_bytes, read_lines
 # Commas come last because the others may separate numbers that have decimal commas.
 DELIMITERS = ";\t|,"
 MAX_TITLE_LINES = 20
-MAX_ROWS = 1_000_000
 OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 # A spreadsheet that is set to another delimiter starts a cell after that one too.
 CELL_START = r"(?:^|(?<=[;\t\r\n]))"
@@ -88,10 +87,13 @@ def format_sheet(rows: Iterable[Sequence[object]]) -> str:
 
 def split_line(line: str, delimiter: str) -> list[str]:
     """The trimmed cells of one line, without empty ones at its end. A space stands for any blank."""
-    try:
-        cells = line.split() if delimiter == " " else next(_reader([line], delimiter))
-    except csv.Error:
-        cells = [line]
+    if delimiter == " " or '"' not in line:
+        cells = line.split(None if delimiter == " " else delimiter)
+    else:
+        try:
+            cells = next(_reader([line], delimiter))
+        except csv.Error:
+            cells = [line]
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -124,14 +126,15 @@ def _header(
 
 
 def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    # Strict reading refuses the blanks that people leave after a closing quote.
+    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
+    trimmed = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    return csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _rows_below(file: MemoryFile, lines: list[str], header: _Header) -> Rows:
     line = header.line + 1
-    # Strict reading refuses the blanks that people leave after a closing quote.
-    padding = re.compile(f'" +(?={re.escape(header.delimiter)}|$)')
-    texts = (padding.sub('"', text) + "\n" for text in lines[header.line :])
+    texts = (text + "\n" for text in lines[header.line :])
     try:
         for row in _reader(texts, header.delimiter):
             yield line, row
@@ -146,8 +149,6 @@ def _sheet(where: str, header: _Header, rows: Rows, aliases: Mapping[str, str]) 
         raise InputError(f"{where} {header.line}: there are two columns called {repeated[0]!r}")
     records = []
     for line, row in rows:
-        if line > MAX_ROWS:
-            raise InputError(f"{where} {line}: a table has at most {MAX_ROWS:,} rows")
         cells = [cell.strip() for cell in row]
         if header.delimiter:
             cells = [GUARD.sub("", cell) if "'" in cell else cell for cell in cells]

@@ -11,10 +11,9 @@ import openpyxl
 
 from trackers.errors import InputError
 from trackers.formats.archives import open_zip, unpack
-from trackers.formats.files import MemoryFile
+from trackers.formats.files import MAX_LINES, MemoryFile
 
 MAX_COLUMNS = 1024
-EXCEL_ROWS = 2**20
 
 
 def rows_by_sheet(file: MemoryFile) -> Iterator[Iterator[tuple[int, list[str]]]]:
@@ -32,7 +31,7 @@ def _rows(file: MemoryFile, sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()
     with _as_workbook(file):
         for number, row in enumerate(sheet.iter_rows(), start=1):
-            if number > EXCEL_ROWS:
+            if number > MAX_LINES:
                 raise ValueError("too many rows")
             if any(cells := [_text(cell) for cell in row[:MAX_COLUMNS]]):
                 yield number, cells

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from trackers.contract import Box
 from trackers.errors import InputError
-from trackers.formats.box_rows import COLUMNS, FRAME_LIKE, MAYBE_THOUSANDS, NUMBER
+from trackers.formats.box_rows import COLUMNS
 from trackers.formats.files import read_lines
+from trackers.formats.number_rows import FRAME_LIKE, MAYBE_THOUSANDS, NUMBER
 from trackers.formats.tables import DELIMITERS, column_name, split_line
 
 EXPECTED = "write frame,x,y,w,h, or frame,nan,nan,nan,nan where an absence starts"
