@@ -28,7 +28,8 @@ def blob_box(frame):
     return [round(130 + 60 * np.sin(frame / 12)), 100, 48, 40]
 
 
-def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240)):
+def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240), tissue=None):
+    """`tissue` gives the background of a frame by its number."""
     width, height = size
     random = np.random.default_rng(0)
     background = random.integers(20, 60, (height, width), np.uint8)
@@ -41,7 +42,7 @@ def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240)):
         stream.codec_context.time_base = tick = 1 / Fraction(rate)
         moment = 0
         for index in range(frames):
-            image = background.copy()
+            image = np.array(tissue(index) if tissue else background)
             x, y, w, h = blob_box(index)
             image[y : y + h, x : x + w] = patch
             image[: height // 10] = 255 * (index >> (np.arange(width) * BITS // width) & 1)

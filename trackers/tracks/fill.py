@@ -82,7 +82,8 @@ class Filler:
                 if answer is None:
                     yield Mark(frame=frame, label="unlabelled")
                 else:
-                    yield self._mark(frame, answer.box, 1 - answer.confidence)
+                    # Squared, to rank with the doubts of `blend`: a middling confidence is usual.
+                    yield self._mark(frame, answer.box, (1 - answer.confidence) ** 2)
 
     def _mark(self, frame: int, box: Box, doubt: float) -> Mark:
         x, y = min(max(box.x, 0), self.width - 1), min(max(box.y, 0), self.height - 1)

@@ -52,6 +52,7 @@ class ExpertTrack(models.Model):
     target = models.ForeignKey(Target, models.CASCADE, related_name="tracks")
     annotator = models.ForeignKey(User, models.PROTECT, related_name="tracks")
     assigned = models.BooleanField(default=False)
+    shared = models.BooleanField(default=False, help_text="Assigned together with others, and blind to them.")
     format = models.PositiveSmallIntegerField(default=FORMAT, help_text="The version of the marks' format.")
     revision = models.PositiveIntegerField(default=0, help_text="0 until the first save.")
     replay_cost = models.PositiveIntegerField(default=0, help_text="Of the revisions since the snapshot.")
@@ -103,6 +104,13 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"revision {self.number} of {self.track}"
+
+
+class DueReview(models.Model):
+    target = models.OneToOneField(Target, models.CASCADE, primary_key=True, related_name="due_review")
+
+    def __str__(self) -> str:
+        return f"review of {self.target}"
 
 
 class Assist(Job):

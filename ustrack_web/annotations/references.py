@@ -10,7 +10,7 @@ from trackers.contract import Box
 from trackers.errors import InputError
 from trackers.tracks.track import Track
 from ustrack_web.accounts.models import User
-from ustrack_web.annotations.models import Reference, format_start
+from ustrack_web.annotations.models import DueReview, Reference, format_start
 from ustrack_web.arrays import pack
 from ustrack_web.studies.models import Target
 
@@ -44,6 +44,7 @@ def approve(
         raise InputError("Draw a box on at least one frame before approving.")
     # The update also locks the target, so that approvals take turns.
     Target.objects.filter(pk=target.pk).update(approved=True)
+    DueReview.objects.filter(target=target).delete()
     earlier = target.references.update(is_current=False)
     reference = target.references.create(
         number=earlier + 1,

@@ -8,7 +8,8 @@ from trackers.errors import InputError
 from trackers.tracks.marks import Mark, assistants_of, check_marks
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.access import shared_assignments
-from ustrack_web.annotations.models import ExpertTrack, Reference
+from ustrack_web.annotations.due import refresh_due_reviews
+from ustrack_web.annotations.models import DueReview, ExpertTrack, Reference
 from ustrack_web.annotations.references import Source, approve, lock_target
 from ustrack_web.studies.models import Target
 
@@ -41,6 +42,8 @@ def save_changes(annotator: User, target: Target, revision: int, changes: list[M
         if following and following.changes == changes:
             return track
         raise Outdated
+    if track.shared and track.finished_at:
+        DueReview.objects.filter(target=target).delete()
     track.revision += 1
     track.replay_cost += len(changes) + REVISION_COST
     track.finished_at = None
@@ -80,6 +83,8 @@ def finish(annotator: User, target: Target, revision: int) -> ExpertTrack:
         raise InputError("Draw a box, or mark the target absent, before finishing.")
     track.finished_at = timezone.now()
     track.save(update_fields=["finished_at"])
+    if track.shared:
+        refresh_due_reviews(Target.objects.filter(pk=target.pk))
     return track
 
 

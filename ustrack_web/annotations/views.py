@@ -55,7 +55,7 @@ def editor(request: HttpRequest, pk: int) -> HttpResponse:
     if track:
         data["own"] = {"annotator": user.pk, "revision": track.revision}
         context |= {
-            "shared": access.shared_assignments(user).filter(target=target).exists(),
+            "shared": track.shared,
             "others": tracks_to_review(user, target).exclude(annotator=user).count(),
             "reference_is_newer": track.revision and reference and is_newer(reference, track),
             "structures": Structure.objects.all(),

@@ -1,5 +1,6 @@
 /** Drawing, moving and resizing the box of the frame that is shown. */
 import { boxBetween, moved } from "./boxes.js";
+import { suggestedBox } from "./keyframes.js";
 
 /** @typedef {import("./marks.js").Box} Box */
 /** @typedef {import("./stage.js").Point} Point */
@@ -14,12 +15,12 @@ export class BoxTool {
 
   /**
    * @param {import("./viewer.js").Viewer} viewer
-   * @param {() => Box | undefined} shownBox
+   * @param {import("./track.js").Track} track
    * @param {(box: Box) => void} onDone
    */
-  constructor(viewer, shownBox, onDone) {
+  constructor(viewer, track, onDone) {
     this.viewer = viewer;
-    this.shownBox = shownBox;
+    this.track = track;
     this.onDone = onDone;
   }
 
@@ -29,11 +30,14 @@ export class BoxTool {
    * @param {number} reach
    */
   #grip(point, reach) {
-    const box = this.shownBox();
+    const [{ marks }, frame] = [this.track, this.viewer.player.shown];
+    const box = marks[frame]?.box ?? suggestedBox(marks, frame);
     if (!box || this.redrawing || this.viewer.stage.boxesHidden) return null;
     const across = sideAt(point.x - box[0], box[2], reach);
     const down = sideAt(point.y - box[1], box[3], reach);
-    return across === null || down === null ? null : { box, across, down };
+    if (across === null || down === null) return null;
+    // A suggested box only moves, so that a new one can be drawn from near its corner.
+    return marks[frame] || !(across || down) ? { box, across, down } : null;
   }
 
   /** @type {import("./gestures.js").Tool["cursor"]} */

@@ -6,6 +6,7 @@ export const COLOURS = {
   interpolated: "#b9a2ff",
   assisted: "#5cc8d9",
   absent: "#ff8f8f",
+  doubted: "#ffb454",
   line: "#2e3741",
   muted: "#9aa8b6",
   text: "#e6ebf0",

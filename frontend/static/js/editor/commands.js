@@ -45,6 +45,7 @@ export function bind(commands) {
     const command = commands[button.dataset.command ?? ""];
     if (!command) continue;
     button.title = command.keys.length ? `${command.help} (${command.keys[0]})` : command.help;
+    button.ariaKeyShortcuts = command.keys[0]?.replace("Ctrl", "Control") ?? null;
     button.addEventListener("click", command.run);
   }
   // After a click, Space must play rather than press the same control again.

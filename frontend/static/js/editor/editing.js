@@ -4,10 +4,10 @@ import { find } from "../dom.js";
 import { Assist } from "./assist.js";
 import { BoxTool } from "./box-tool.js";
 import { fitted, moved } from "./boxes.js";
-import { inAbsence, withAbsenceToggled, withBox, withoutKey, withPinned } from "./keyframes.js";
+import { inAbsence, suggestedBox, withAbsenceToggled, withBox, withoutKey, withPinned } from "./keyframes.js";
 import { byFrame, isKey } from "./marks.js";
-import { tell } from "./notice.js";
 import { openNext } from "./next.js";
+import { tell } from "./notice.js";
 import { showHistory, showSaving } from "./save-panel.js";
 import { Saver } from "./saver.js";
 import { buttonFor } from "./viewer.js";
@@ -31,10 +31,8 @@ export class Editing {
     this.saver = new Saver(track, data);
     this.assist = new Assist(track, player, data.target);
     showSaving(this.saver, player);
-    this.tool = viewer.gestures.tool = new BoxTool(
-      viewer,
-      () => track.marks[player.shown]?.box,
-      (box) => this.apply((marks, frame, rules) => withBox(marks, frame, box, rules)),
+    this.tool = viewer.gestures.tool = new BoxTool(viewer, track, (box) =>
+      this.apply((marks, frame, rules) => withBox(marks, frame, box, rules)),
     );
     player.addEventListener("show", () => this.#showButtons());
     track.addEventListener("change", () => this.#showButtons());
@@ -80,7 +78,7 @@ export class Editing {
   #nudge(event, resize) {
     const [dx, dy] = ARROWS[/** @type {keyof ARROWS} */ (/** @type {KeyboardEvent} */ (event).key.replace("Arrow", ""))];
     this.apply((marks, frame, rules) => {
-      const box = marks[frame]?.box;
+      const box = marks[frame]?.box ?? suggestedBox(marks, frame);
       if (!box) return marks;
       const nudged = resize ? fitted([box[0], box[1], box[2] + dx, box[3] + dy], rules) : moved(box, dx, dy, rules);
       return withBox(marks, frame, nudged, rules);

@@ -46,7 +46,7 @@ export class Gestures {
 
   /** @param {PointerEvent} event */
   #reach(event) {
-    return (event.pointerType === "touch" ? REACH.finger : REACH.fine) / this.stage.scale;
+    return (event.pointerType === "touch" ? REACH.finger : REACH.fine) / this.stage.scale.y;
   }
 
   /** @param {PointerEvent} event */

@@ -131,8 +131,18 @@ export function withAbsenceToggled(marks, frame, rules) {
  */
 export function withPinned(marks, frame, rules) {
   if (inAbsence(marks, frame)) return withKey(marks, { frame, label: "absent", origin: "drawn" }, rules);
-  const nearest = marks.findLast((mark, at) => at <= frame && mark?.box) ?? marks.find((mark) => mark?.box);
-  return nearest?.box ? withBox(marks, frame, nearest.box, rules) : marks;
+  const box = marks[frame]?.box ?? suggestedBox(marks, frame);
+  return box ? withBox(marks, frame, box, rules) : marks;
+}
+
+/**
+ * The box to start from on an unlabelled frame. It is no label until the expert takes it.
+ * @param {Marks} marks
+ * @param {number} frame
+ */
+export function suggestedBox(marks, frame) {
+  if (marks[frame] || inAbsence(marks, frame)) return undefined;
+  return (marks.findLast((mark, at) => at < frame && mark?.box) ?? marks.find((mark) => mark?.box))?.box;
 }
 
 /**

@@ -7,7 +7,7 @@ import { bind } from "./commands.js";
 import { byFrame, describe } from "./marks.js";
 import { openNext } from "./next.js";
 import { tell } from "./notice.js";
-import { paintMarks, Timeline } from "./timeline.js";
+import { paintMarks, paintNumbers, Timeline } from "./timeline.js";
 import { buttonFor, pageData, Viewer } from "./viewer.js";
 
 const PEN_COLOURS = ["#ffb454", "#5cc8d9", "#f78fe0", "#9be27f", "#b9a2ff"];
@@ -32,12 +32,13 @@ const [whole, least] = ["#whole", "#least"].map((id) => find(document, id, HTMLS
 const runs = () => disagreements(data.agreement, Number(least.value));
 
 const timeline = new Timeline(find(document, "#timeline", HTMLCanvasElement), player, (surface) => {
-  paintAgreement(surface, data.agreement, Number(least.value), surface.height - 40);
+  paintAgreement(surface, data.agreement, Number(least.value), surface.height - 46);
   for (const { first, last, track } of choices.ranges) {
     surface.context.fillStyle = (experts.find(({ id }) => id === track) ?? RESULT_PEN).colour;
-    surface.context.fillRect(surface.left(first), surface.height - 33, surface.left(last + 1) - surface.left(first), 5);
+    surface.context.fillRect(surface.left(first), surface.height - 41, surface.left(last + 1) - surface.left(first), 5);
   }
-  if (choices.result) paintMarks(surface, choices.result, surface.height - 14);
+  if (choices.result) paintMarks(surface, choices.result, surface.height - 24);
+  paintNumbers(surface, data.scan.frames);
 });
 
 // The result goes underneath, so that the dashes of a track that equals it still show.

@@ -28,16 +28,17 @@ export class Stage {
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
-  /** CSS pixels to a pixel of the picture. */
+  /** CSS pixels to a pixel of the picture, which need not be square. */
   get scale() {
-    const { clientWidth, clientHeight } = this.canvas;
-    return this.zoom * Math.min(clientWidth / this.scan.width, clientHeight / this.scan.height);
+    const { width, height, pixelAspect = 1 } = this.scan;
+    const y = this.zoom * Math.min(this.canvas.clientWidth / (width * pixelAspect), this.canvas.clientHeight / height);
+    return { x: y * pixelAspect, y };
   }
 
   /** Where the picture's top-left corner is on the canvas. */
   get corner() {
     const { canvas, centre, scale } = this;
-    return { x: canvas.clientWidth / 2 - centre.x * scale, y: canvas.clientHeight / 2 - centre.y * scale };
+    return { x: canvas.clientWidth / 2 - centre.x * scale.x, y: canvas.clientHeight / 2 - centre.y * scale.y };
   }
 
   /**
@@ -47,7 +48,7 @@ export class Stage {
   pointAt({ clientX, clientY }) {
     const { left, top } = this.canvas.getBoundingClientRect();
     const { corner, scale } = this;
-    return { x: (clientX - left - corner.x) / scale, y: (clientY - top - corner.y) / scale };
+    return { x: (clientX - left - corner.x) / scale.x, y: (clientY - top - corner.y) / scale.y };
   }
 
   /**
@@ -64,12 +65,12 @@ export class Stage {
     }
     // The picture never leaves more of the canvas empty than it must.
     const within = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ room) => {
-      const half = Math.min(length, room / this.scale) / 2;
+      const half = Math.min(length, room) / 2;
       return clamp(at, half, length - half);
     };
     this.centre = {
-      x: within(this.centre.x, this.scan.width, this.canvas.clientWidth),
-      y: within(this.centre.y, this.scan.height, this.canvas.clientHeight),
+      x: within(this.centre.x, this.scan.width, this.canvas.clientWidth / this.scale.x),
+      y: within(this.centre.y, this.scan.height, this.canvas.clientHeight / this.scale.y),
     };
     this.draw();
   }
@@ -77,9 +78,9 @@ export class Stage {
   draw() {
     const { context, height } = freshContext(this.canvas);
     const { corner, scale, scan } = this;
-    context.drawImage(this.picture.image, corner.x, corner.y, scan.width * scale, scan.height * scale);
+    context.drawImage(this.picture.image, corner.x, corner.y, scan.width * scale.x, scan.height * scale.y);
     for (const outline of this.boxesHidden ? [] : this.outlines()) this.#drawOutline(context, outline);
-    if (scan.mmPerPx) drawScaleBar(context, height, scale / scan.mmPerPx[0]);
+    if (scan.mmPerPx) drawScaleBar(context, height, scale.x / scan.mmPerPx[0]);
   }
 
   /**
@@ -88,7 +89,7 @@ export class Stage {
    */
   #drawOutline(context, { box, colour, dash, handles }) {
     const { corner, scale } = this;
-    const [x, y, w, h] = [corner.x + box[0] * scale, corner.y + box[1] * scale, box[2] * scale, box[3] * scale];
+    const [x, y, w, h] = [corner.x + box[0] * scale.x, corner.y + box[1] * scale.y, box[2] * scale.x, box[3] * scale.y];
     context.setLineDash(dash);
     // A dark edge keeps the line visible on bright tissue.
     Object.assign(context, { strokeStyle: "#0008", lineWidth: 3 }).strokeRect(x, y, w, h);

@@ -30,6 +30,13 @@ export function isUnchanged(before, now, { first, last }) {
   return before.slice(first, last + 1).every((mark, offset) => mark === now[first + offset]);
 }
 
+const UNSURE_ABOVE = 0.3;
+
+/** @param {import("./marks.js").Mark | null} mark */
+export function isUnsure(mark) {
+  return (mark?.doubt ?? 0) > UNSURE_ABOVE;
+}
+
 /**
  * The most doubted frame of each stretch, the worst first.
  * @param {Marks} marks

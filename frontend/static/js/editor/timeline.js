@@ -1,11 +1,14 @@
 /** A strip with a place for every frame, which shows where the viewer is and takes them elsewhere. */
 import { clamp } from "./boxes.js";
-import { COLOURS, freshContext } from "./canvas.js";
+import { COLOURS, FONT, freshContext } from "./canvas.js";
 import { isKey } from "./marks.js";
+import { isUnsure } from "./stretches.js";
 
 /** @typedef {{context: CanvasRenderingContext2D, left: (frame: number) => number, height: number}} Surface */
 
 const MARGIN = 8;
+const NUMBERED_EVERY = [1, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000];
+const LEAST_NUMBER_GAP = 80;
 
 export class Timeline {
   /**
@@ -38,6 +41,34 @@ export class Timeline {
     const { context, width, height } = freshContext(this.canvas);
     const perFrame = (width - 2 * MARGIN) / this.player.scan.frames;
     this.paint({ context, left: (frame) => MARGIN + frame * perFrame, height });
+  }
+}
+
+/**
+ * Frame numbers along the bottom edge.
+ * @param {Surface} surface
+ * @param {number} frames
+ */
+export function paintNumbers({ context, left, height }, frames) {
+  const every = NUMBERED_EVERY.find((step) => left(step) - left(0) >= LEAST_NUMBER_GAP) ?? frames;
+  Object.assign(context, { fillStyle: COLOURS.muted, font: FONT.replace("13px", "11px"), textAlign: "left" });
+  for (let frame = 0; frame < frames && left(frame + 0.5) < left(frames) - 32; frame += every) {
+    context.fillRect(left(frame + 0.5) - 0.5, height - 12, 1, 10);
+    context.fillText(String(frame), left(frame + 0.5) + 4, height - 2);
+  }
+}
+
+/**
+ * A ridge that rises from `base` where the assist is unsure.
+ * @param {Surface} surface
+ * @param {import("./marks.js").Marks} marks
+ * @param {number} base
+ */
+export function paintDoubts({ context, left }, marks, base) {
+  context.fillStyle = COLOURS.doubted;
+  for (const mark of marks) {
+    if (!mark?.doubt || !isUnsure(mark)) continue;
+    context.fillRect(left(mark.frame), base, Math.max(left(1) - left(0), 1), -base * mark.doubt);
   }
 }
 
