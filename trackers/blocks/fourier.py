@@ -43,4 +43,7 @@ class LinearFilter:
 
     def respond(self, sample: Spectrum) -> Map:
         """The label, moved as far as the target has. Samples may be stacked along leading axes."""
-        return from_spectrum((self.numerator * sample).sum(axis=-3) / self.denominator, self.shape)
+        return from_spectrum(self.response_spectrum(sample), self.shape)
+
+    def response_spectrum(self, sample: Spectrum) -> Spectrum:
+        return np.asarray((self.numerator * sample).sum(axis=-3) / self.denominator, np.complex64)
