@@ -1,6 +1,7 @@
 """Success and precision curves, at the thresholds of the OTB benchmark."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackers.contract import Floats
 
@@ -10,12 +11,23 @@ SUCCESS_AT_50 = 10
 PRECISION_AT_20 = 20
 
 
-def success_curve(overlaps: Floats) -> Floats:
-    """The share of frames whose IoU is strictly above each threshold."""
-    at_or_below = np.searchsorted(np.sort(overlaps), SUCCESS_THRESHOLDS, side="right")
-    return (len(overlaps) - at_or_below) / len(overlaps)
+def success_curves(overlaps: Floats) -> Floats:
+    """For each row, the share of frames whose IoU is strictly above each threshold."""
+    # The thresholds are not exact twentieths, so the nearest one is compared as it stands.
+    nearest = (overlaps * (len(SUCCESS_THRESHOLDS) - 1) + 0.5).astype(np.intp)
+    passed = nearest + (overlaps > SUCCESS_THRESHOLDS.take(nearest))
+    frames = overlaps.shape[1]
+    return (frames - _count_up_to(passed, len(SUCCESS_THRESHOLDS))) / frames
 
 
-def precision_curve(errors: Floats) -> Floats:
-    """The share of frames whose centre error is at most each threshold."""
-    return np.searchsorted(np.sort(errors), PRECISION_THRESHOLDS, side="right") / len(errors)
+def precision_curves(errors: Floats) -> Floats:
+    """For each row, the share of frames whose centre error is at most each threshold."""
+    passed = np.ceil(np.fmin(errors, len(PRECISION_THRESHOLDS))).astype(np.intp)
+    return np.asarray(_count_up_to(passed, len(PRECISION_THRESHOLDS)) / errors.shape[1])
+
+
+def _count_up_to(passed: NDArray[np.intp], thresholds: int) -> NDArray[np.intp]:
+    """For each row, how many frames exceed at most 0, 1, ... of the thresholds."""
+    rows, bins = len(passed), thresholds + 1
+    counts = np.bincount((passed + bins * np.arange(rows)[:, None]).ravel(), minlength=rows * bins)
+    return counts.reshape(rows, bins)[:, :-1].cumsum(axis=1)

@@ -14,7 +14,8 @@ class RunResult:
     `boxes` is (frames, 4), NaN before the start and where the tracker said "not visible".
     `confidences` is NaN where the tracker gave none. `seconds` has `init` on the start frame
     and NaN where the tracker did not run. A run with an `error` has failed; that is one line,
-    safe to show, naming the frame and the cause. `peak_memory` is in bytes.
+    safe to show, naming the frame and the cause. `peak_memory` is in bytes, and
+    `model_bytes` is the size of the weights that the tracker loaded.
     """
 
     boxes: Floats
@@ -24,6 +25,7 @@ class RunResult:
     log: str = ""
     peak_memory: int | None = None
     hardware: str = ""
+    model_bytes: int | None = None
 
     @classmethod
     def from_boxes(cls, boxes: Floats) -> "RunResult":

@@ -1,4 +1,4 @@
-"""One run measured against one reference. docs/measures.md states the rules."""
+"""Runs measured against one reference. docs/measures.md states the rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,18 +9,21 @@ import numpy as np
 from trackers.contract import Floats
 from trackers.errors import InputError
 from trackers.metrics import curves
+from trackers.metrics.disappearance import disappearance
 from trackers.metrics.per_frame import centre_offsets, has_box, hold_last_box, overlaps
 from trackers.metrics.result import RunResult
 from trackers.tracks.track import Label, Origin, Track
 
 # The stored vector is FORMAT, SCALARS, then both curves. Any change to that needs a new FORMAT.
-FORMAT = 1
+FORMAT = 2
 SCALARS = (
     "failed",
     "visible_frames",
     "drawn_frames",
+    "assisted_frames",
     "auc",
     "precision_20",
+    "normalised_precision",
     "success_50",
     "mean_iou",
     "drawn_iou",
@@ -34,13 +37,20 @@ SCALARS = (
     "rmse_total_mm",
     "long_term_precision",
     "long_term_recall",
+    "absence_noticed",
+    "returns",
+    "returns_found",
+    "frames_to_find",
     "seconds_per_frame",
     "init_seconds",
+    "peak_memory",
+    "model_bytes",
 )
 COLUMN = {name: column for column, name in enumerate(SCALARS, start=1)}
 SUCCESS = slice(1 + len(SCALARS), 1 + len(SCALARS) + len(curves.SUCCESS_THRESHOLDS))
 PRECISION = slice(SUCCESS.stop, SUCCESS.stop + len(curves.PRECISION_THRESHOLDS))
 WIDTH: int = PRECISION.stop
+NORMALISED_THRESHOLD = 0.2
 STORED_TYPE = np.dtype("<f8")
 
 Value = TypeVar("Value")
@@ -71,6 +81,7 @@ class Score:
     drawn_frames = _Scalar[int](int)
     auc = _Scalar[float]()
     precision_20 = _Scalar[float]()
+    normalised_precision = _Scalar[float]()
     success_50 = _Scalar[float]()
     mean_iou = _Scalar[float]()
     drawn_iou = _Scalar[float | None]()
@@ -84,6 +95,10 @@ class Score:
     rmse_total_mm = _Scalar[float | None]()
     long_term_precision = _Scalar[float]()
     long_term_recall = _Scalar[float]()
+    absence_noticed = _Scalar[float | None]()
+    returns = _Scalar[int](int)
+    returns_found = _Scalar[float | None]()
+    frames_to_find = _Scalar[float | None]()
     seconds_per_frame = _Scalar[float | None]()
     init_seconds = _Scalar[float | None]()
 
@@ -111,66 +126,98 @@ def stack_stored(stored: Sequence[bytes | memoryview]) -> Floats:
     return flat.reshape(len(stored), WIDTH)
 
 
+def score_run(truth: Track, result: RunResult, mm_per_px: tuple[float, float] | None = None) -> Score:
+    return Score(score_runs(truth, [result], mm_per_px)[0])
+
+
 # An absurdly large box overflows to infinity, which is the right distance for it.
 @np.errstate(over="ignore", invalid="ignore")
-def score_run(truth: Track, result: RunResult, mm_per_px: tuple[float, float] | None = None) -> Score:
+def score_runs(
+    truth: Track, results: Sequence[RunResult], mm_per_px: tuple[float, float] | None = None
+) -> Floats:
+    """A row of `Score.vector` for each run on one target. Together they take a fraction of the time."""
     start = truth.start
-    true_boxes, labels = truth.boxes[start:], truth.labels[start:]
-    visible = labels == Label.VISIBLE
-    drawn = visible & (truth.origins[start:] == Origin.DRAWN)
+    true_boxes, labels = np.asfortranarray(truth.boxes[start:]), truth.labels[start:]
+    visible = labels == Label.VISIBLE.value
+    seen = slice(None) if visible.all() else visible
+    drawn = visible & (truth.origins[start:] == Origin.DRAWN.value)
     drawn[0] = False
 
-    if result.failed:
-        boxes = np.full(true_boxes.shape, np.nan)
-    elif len(result.boxes) == len(truth):
-        boxes = result.boxes[start:].astype(np.float64)
-    else:
-        raise InputError(f"the result has {len(result.boxes)} frames, but the ground truth has {len(truth)}")
-    boxes[0] = true_boxes[0]
-    offsets = centre_offsets(hold_last_box(boxes), true_boxes)[visible]
-    reported = has_box(boxes) & (not result.failed)
-    iou = np.where(reported, overlaps(boxes, true_boxes), 0.0)
+    failed = np.array([result.failed for result in results])
+    boxes, seconds = _gather(truth, results)
+    reported = has_box(boxes)
+    iou = overlaps(boxes, true_boxes)
+    if not reported.all():
+        for run in np.flatnonzero(~reported.all(axis=1)):
+            boxes[run] = hold_last_box(boxes[run])
+    reported[failed], iou[failed] = False, 0
 
-    success = curves.success_curve(iou[visible])
-    precision = curves.precision_curve(np.where(reported[visible], _lengths(offsets), np.inf))
-    judged = reported & (labels != Label.UNLABELLED)
+    squares = centre_offsets(boxes, true_boxes)[:, seen] ** 2
+    lateral, axial = squares[..., 0], squares[..., 1]
+    errors = np.sqrt(lateral + axial)
+    widths, heights = true_boxes[seen, 2], true_boxes[seen, 3]
+    near = reported[:, seen] & (np.sqrt(lateral / widths**2 + axial / heights**2) <= NORMALISED_THRESHOLD)
+
+    rows = np.full((len(results), WIDTH), np.nan)
+    rows[:, 0] = FORMAT
+    rows[:, SUCCESS] = success = curves.success_curves(iou[:, seen])
+    rows[:, PRECISION] = precision = curves.precision_curves(np.where(reported[:, seen], errors, np.inf))
+    frames, iou_sums = errors.shape[1], iou[:, seen].sum(axis=1)
+    timed = np.isfinite(seconds[:, 1:])
     scalars = {
-        "failed": result.failed,
-        "visible_frames": visible.sum(),
+        "failed": failed,
+        "visible_frames": frames,
         "drawn_frames": drawn.sum(),
-        "auc": success.mean(),
-        "precision_20": precision[curves.PRECISION_AT_20],
-        "success_50": success[curves.SUCCESS_AT_50],
-        "mean_iou": iou[visible].mean(),
-        "drawn_iou": _mean(iou[drawn]),
-        "long_term_precision": 0.0 if result.failed else iou[judged].mean(),
-        "long_term_recall": iou[visible].mean(),
-        **_distances(offsets, ""),
-        **(_distances(offsets * mm_per_px, "_mm") if mm_per_px else {}),
-        **({} if result.failed else _speed(result.seconds[start:])),
+        "assisted_frames": np.count_nonzero(truth.origins[start:][seen] == Origin.ASSISTED.value),
+        "auc": success.sum(axis=1) / success.shape[1],
+        "precision_20": precision[:, curves.PRECISION_AT_20],
+        "normalised_precision": near.sum(axis=1) / frames,
+        "success_50": success[:, curves.SUCCESS_AT_50],
+        "mean_iou": iou_sums / frames,
+        "drawn_iou": iou[:, drawn].sum(axis=1) / drawn.sum(),
+        "long_term_precision": iou_sums / (reported & (labels != Label.UNLABELLED.value)).sum(axis=1).clip(1),
+        "long_term_recall": iou_sums / frames,
+        **disappearance(labels, iou, ~reported & ~failed[:, None]),
+        **_distances(lateral, axial, errors, ""),
+        "init_seconds": seconds[:, 0],
+        "seconds_per_frame": np.where(timed, seconds[:, 1:], 0).sum(axis=1) / timed.sum(axis=1),
+        "peak_memory": np.array([result.peak_memory for result in results], float),
+        "model_bytes": np.array([result.model_bytes for result in results], float),
     }
-    head = [FORMAT, *(scalars.get(name, np.nan) for name in SCALARS)]
-    return Score(np.concatenate([np.array(head, np.float64), success, precision]))
+    if mm_per_px:
+        lateral, axial = lateral * mm_per_px[0] ** 2, axial * mm_per_px[1] ** 2
+        scalars |= _distances(lateral, axial, np.sqrt(lateral + axial), "_mm")
+    for name, values in scalars.items():
+        rows[:, COLUMN[name]] = values
+    return rows
 
 
-def _lengths(offsets: Floats) -> Floats:
-    return np.sqrt(offsets[:, 0] ** 2 + offsets[:, 1] ** 2)
+def _gather(truth: Track, results: Sequence[RunResult]) -> tuple[Floats, Floats]:
+    """Boxes (runs, frames, 4) and seconds (runs, frames), from the start frame on."""
+    start = truth.start
+    # Each of x, y, w and h lies together in memory, which is what makes NumPy quick on them.
+    boxes = np.empty((4, len(results), len(truth) - start)).transpose(1, 2, 0)
+    seconds = np.empty(boxes.shape[:2])
+    for run, result in enumerate(results):
+        if result.failed:
+            boxes[run] = seconds[run] = np.nan
+        elif len(result.boxes) == len(truth):
+            boxes[run], seconds[run] = result.boxes[start:], result.seconds[start:]
+        else:
+            raise InputError(
+                f"the result has {len(result.boxes)} frames, but the ground truth has {len(truth)}"
+            )
+    boxes[:, 0] = truth.boxes[start]
+    return boxes, seconds
 
 
-def _distances(offsets: Floats, suffix: str) -> dict[str, float]:
-    lateral, axial = (offsets**2).mean(axis=0)
+def _distances(lateral: Floats, axial: Floats, errors: Floats, suffix: str) -> dict[str, Floats]:
+    """`lateral` and `axial` are squared."""
+    frames = errors.shape[1]
+    across, down = lateral.sum(axis=1) / frames, axial.sum(axis=1) / frames
     return {
-        f"centre_error{suffix}": float(_lengths(offsets).mean()),
-        f"rmse_lateral{suffix}": lateral**0.5,
-        f"rmse_axial{suffix}": axial**0.5,
-        f"rmse_total{suffix}": (lateral + axial) ** 0.5,
+        f"centre_error{suffix}": errors.sum(axis=1) / frames,
+        f"rmse_lateral{suffix}": np.sqrt(across),
+        f"rmse_axial{suffix}": np.sqrt(down),
+        f"rmse_total{suffix}": np.sqrt(across + down),
     }
-
-
-def _speed(seconds: Floats) -> dict[str, float]:
-    updates = seconds[1:]
-    return {"init_seconds": seconds[0], "seconds_per_frame": _mean(updates[np.isfinite(updates)])}
-
-
-def _mean(values: Floats) -> float:
-    return float(values.mean()) if len(values) else np.nan

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from trackers.contract import Floats
-from trackers.metrics.score import COLUMN, PRECISION, SUCCESS, Score, stack_stored
+from trackers.metrics.score import COLUMN, PRECISION, SUCCESS, Score
+
+TOTALS = ("failed", "visible_frames", "drawn_frames", "assisted_frames", "returns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +23,10 @@ class Summary:
     targets: int
     failed: int
     visible_frames: int
+    assisted_frames: int
     auc: float
     precision_20: float
+    normalised_precision: float
     success_50: float
     mean_iou: float
     centre_error: float
@@ -40,8 +44,14 @@ class Summary:
     long_term_precision: float
     long_term_recall: float
     long_term_f: float
+    absence_noticed: float | None
+    returns: int
+    returns_found: float | None
+    frames_to_find: float | None
     seconds_per_frame: float | None
     init_seconds: float | None
+    peak_memory: float | None
+    model_bytes: float | None
     success_curve: list[float]
     precision_curve: list[float]
 
@@ -54,22 +64,18 @@ def summarise(scores: Sequence[Score]) -> Summary:
     return summarise_matrix(np.array([score.vector for score in scores]))
 
 
-def summarise_stored(stored: Sequence[bytes | memoryview]) -> Summary:
-    """The same for results of `Score.to_bytes`, without making an object of each."""
-    return summarise_matrix(stack_stored(stored))
-
-
 def summarise_matrix(matrix: Floats) -> Summary:
-    """The same for rows of `stack_stored`, which a caller can select by a mask."""
+    """The same for rows of `Score.vector`."""
     if not len(matrix):
         raise ValueError("there are no scores to summarise")
-    known = ~np.isnan(matrix)
-    sums: list[float] = matrix.sum(axis=0, where=known).tolist()
+    scalars = matrix[:, : SUCCESS.start]
+    known = ~np.isnan(scalars)
+    sums: list[float] = np.where(known, scalars, 0).sum(axis=0).tolist()
     counts: list[int] = known.sum(axis=0).tolist()
     values: dict[str, Any] = {
         name: sums[column] / counts[column] if counts[column] else None for name, column in COLUMN.items()
     }
-    values |= {name: round(sums[COLUMN[name]]) for name in ("failed", "visible_frames", "drawn_frames")}
+    values |= {name: round(sums[COLUMN[name]]) for name in TOTALS}
     precision, recall = values["long_term_precision"], values["long_term_recall"]
     return Summary(
         **values,
@@ -77,9 +83,25 @@ def summarise_matrix(matrix: Floats) -> Summary:
         scaled_targets=counts[COLUMN["centre_error_mm"]],
         drawn_targets=counts[COLUMN["drawn_iou"]],
         long_term_f=2 * precision * recall / (precision + recall) if precision + recall else 0.0,
-        success_curve=[total / len(matrix) for total in sums[SUCCESS]],
-        precision_curve=[total / len(matrix) for total in sums[PRECISION]],
+        success_curve=matrix[:, SUCCESS].mean(axis=0).tolist(),
+        precision_curve=matrix[:, PRECISION].mean(axis=0).tolist(),
     )
+
+
+def over_seeds(scores: Floats) -> Floats:
+    """(seeds, targets, width) to (targets, width): the mean of each measure, and how many runs failed."""
+    if len(scores) == 1:
+        return np.asarray(scores[0])
+    means = mean_of_known(scores)
+    means[:, COLUMN["failed"]] = scores[..., COLUMN["failed"]].sum(axis=0)
+    return means
+
+
+@np.errstate(invalid="ignore")
+def mean_of_known(values: Floats) -> Floats:
+    """Along the first axis, leaving out NaN."""
+    known = ~np.isnan(values)
+    return np.asarray(np.where(known, values, 0).sum(axis=0) / known.sum(axis=0))
 
 
 def ranked(summaries: Mapping[str, Summary], measure: str = "auc") -> list[tuple[str, Summary]]:
