@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,19 +12,16 @@ import PIL.ImageOps
 
 from trackers.contract import Image
 from trackers.errors import InputError
-from trackers.formats.files import IMAGE_SUFFIXES, visible_children
-from trackers.scans.scan import Frame, Scan, gray_if_colourless
+from trackers.scans.scan import MAX_SIDE, Frame, Scan, gray_if_colourless
+from trackers.scans.store import INFO, StoreInfo
 
 # Pillow knows many more, one of which starts another program.
 FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
 
 
 class ImageFolder(Scan):
-    def __init__(self, folder: Path, name: str) -> None:
-        self.name = name
-        self.paths = [path for path in visible_children(folder) if path.suffix.lower() in IMAGE_SUFFIXES]
-        if not self.paths:
-            raise InputError(f"{name} has no images in it; give a video, a DICOM file or a folder of images")
+    def __init__(self, paths: list[Path], name: str) -> None:
+        self.paths, self.name = paths, name
         self.check_length(len(self.paths))
         self.expected_frames = len(self.paths)
         for first, second in pairwise(self.paths):
@@ -33,6 +31,20 @@ class ImageFolder(Scan):
                     f"{name} has both {first.name} and {second.name}, which are not of one numbered series; "
                     "keep only the frames in it"
                 )
+        self.times: list[float] | None = None
+        # Frames that ustrack wrote come with their times and scale. Another program's info.json is not ours.
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, InputError):
+            self._take(StoreInfo.from_json(paths[0].with_name(INFO).read_bytes()))
+
+    def _take(self, info: StoreInfo) -> None:
+        numbers = np.array([info.pixel_aspect, *(info.mm_per_px or []), *(info.times or [])], float)
+        sound = np.isfinite(numbers).all() and (numbers[: 3 if info.mm_per_px else 1] > 0).all()
+        if sound and info.frames == len(self.paths) == len(info.times or self.paths):
+            with PIL.Image.open(self.paths[0], formats=FORMATS) as picture:
+                if picture.size == (info.width, info.height):
+                    self.times = [float(time) for time in info.times or []]
+                    self.pixel_aspect = float(info.pixel_aspect)
+                    self.mm_per_px = (float(numbers[1]), float(numbers[2])) if info.mm_per_px else None
 
     def decode(self) -> Iterator[Frame]:
         for index, path in enumerate(self.paths):
@@ -42,9 +54,11 @@ class ImageFolder(Scan):
                     if picture.format == "TIFF" and getattr(picture, "is_animated", False):
                         raise InputError(f"{self.name}: {path.name} has several pages; save one file a frame")
                     image = _pixels(picture)
-            except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+            except PIL.Image.DecompressionBombError:
+                raise InputError(f"{self.name}: {path.name} is over the limit of {MAX_SIDE} a side") from None
+            except (OSError, ValueError, SyntaxError):
                 raise self.damaged(index, f"{path.name} cannot be read as an image") from None
-            yield Frame(image, None)
+            yield Frame(image, self.times[index] if self.times else None)
 
 
 def _prefix(path: Path) -> str:

@@ -1,18 +1,55 @@
-"""Frames as PNG bytes. OpenCV's default settings are its fastest."""
+"""Frames as PNG files, which a browser shows as they are.
 
-import cv2
+Through libpng, a colour frame costs more than decoding the video did. One fixed filter and the fastest
+library for each direction give files of the same size three to four times sooner.
+"""
+
+import struct
+
+import deflate
 import numpy as np
+from isal import isal_zlib
 
 from trackers.contract import Image
 
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+HEADER = struct.Struct(">IIBB3x")
+GRAY, RGB = 0, 2
+# The filter that stores each row as its difference from the row above.
+UP = 2
+# A chunk has its length and kind before its data, and a checksum after.
+BEFORE, AFTER = 8, 4
+HEADER_START = len(SIGNATURE) + BEFORE
+PIXELS_START = HEADER_START + HEADER.size + AFTER + BEFORE
+PIXELS_END = -(AFTER + BEFORE + AFTER)
+
 
 def encode_png(image: Image) -> bytes:
-    _, data = cv2.imencode(".png", image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
-    return data.tobytes()
+    height, width = image.shape[:2]
+    rows = image.reshape(height, -1)
+    filtered = np.empty((height, 1 + rows.shape[1]), np.uint8)
+    filtered[:, 0] = UP
+    filtered[0, 1:] = rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    header = HEADER.pack(width, height, 8, GRAY if image.ndim == 2 else RGB)
+    pixels = isal_zlib.compress(filtered.data, 2)
+    return b"".join([SIGNATURE, *_chunk(b"IHDR", header), *_chunk(b"IDAT", pixels), *_chunk(b"IEND", b"")])
 
 
 def decode_png(data: bytes) -> Image:
-    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
-    if image is None:
-        raise ValueError("not a PNG image")
-    return np.asarray(image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2RGB), np.uint8)
+    """Reads only what `encode_png` wrote."""
+    width, height, _, colour = HEADER.unpack_from(data, HEADER_START)
+    shape = (height, width) if colour == GRAY else (height, width, 3)
+    size = height + int(np.prod(shape))
+    filtered = deflate.zlib_decompress(data[PIXELS_START:PIXELS_END], size)
+    rows = np.frombuffer(filtered, np.uint8).reshape(height, -1)[:, 1:].copy()
+    # Three times as fast as cumsum, which adds one byte at a time.
+    above = rows[0]
+    for row in rows[1:]:
+        row += above
+        above = row
+    return rows.reshape(shape)
+
+
+def _chunk(kind: bytes, data: bytes) -> list[bytes]:
+    return [len(data).to_bytes(4), kind, data, isal_zlib.crc32(data, isal_zlib.crc32(kind)).to_bytes(4)]

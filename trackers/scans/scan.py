@@ -9,6 +9,7 @@ import numpy as np
 from trackers.contract import Image
 from trackers.errors import InputError
 
+MAX_FILE_BYTES = 4 * 2**30
 MAX_FRAMES = 50_000
 MAX_SIDE = 4096
 
@@ -21,11 +22,20 @@ class Frame(NamedTuple):
 
 
 class Scan(ABC):
-    """`name` is what messages call the scan. Headers lie, so `expected_frames` is for progress bars only."""
-
     name: str
-    mm_per_px: tuple[float, float] | None = None
+    """What messages call the scan."""
     expected_frames: int | None = None
+    """For progress bars only: the frames are those that decoding yields."""
+    mm_per_px: tuple[float, float] | None = None
+    scale_doubt: str = ""
+    """Why the scale that the file gives was not taken."""
+    pixel_aspect: float = 1.0
+    """A pixel's width over its height. Frames are never resampled."""
+    region: tuple[int, int, int, int] | None = None
+    """Left, top, right and bottom of where the file says that the picture is."""
+    scanner: str = ""
+    identity: tuple[str, str] | None = None
+    """The issuer and patient ID in the file, from which to make a pseudonym. Never to be stored."""
 
     @abstractmethod
     def decode(self) -> Iterator[Frame]:
@@ -58,11 +68,20 @@ class Scan(ABC):
             raise InputError(f"{self.name} has more than {MAX_FRAMES:,} frames; cut it into shorter scans")
 
     def damaged(self, index: int, cause: object) -> InputError:
-        return InputError(f"{self.name} is damaged or cut short at frame {index}: {cause}")
+        return damaged(self.name, index, cause)
+
+
+def damaged(name: str, index: int, cause: object) -> InputError:
+    return InputError(f"{name} is damaged or cut short at frame {index}: {cause}")
 
 
 def gray_if_colourless(image: Image) -> Image:
     """Drops the channels of an RGB image that are all alike, which thirds the cost of everything after."""
-    if image.ndim == 3 and all(np.array_equal(image[..., 0], image[..., channel]) for channel in (1, 2)):
+    # A few rows settle it for most colour frames.
+    if image.ndim == 3 and _is_colourless(image[::32]) and _is_colourless(image):
         image = image[..., 0]
     return np.ascontiguousarray(image)
+
+
+def _is_colourless(image: Image) -> bool:
+    return all(np.array_equal(image[..., 0], image[..., channel]) for channel in (1, 2))

@@ -1,22 +1,25 @@
-"""The lossless store that editor, trackers and exports all read. docs/formats.md has the layout."""
+"""The lossless store that editor, trackers and exports all read. docs/scans.md has the layout."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from trackers.contract import Image
 from trackers.errors import InputError
 from trackers.scans.png import decode_png, encode_png
-from trackers.scans.scan import Scan
+from trackers.scans.scan import Frame, Scan
 
 FORMAT = 1
 CHUNK_FRAMES = 32
+CHUNK_BYTES_IN_MEMORY = 32 * 2**20
 INFO = "info.json"
 # Each chunk names the format too, so that one frame can be served without reading the info.
 CHUNK_COMMENT = f"ustrack frames {FORMAT}".encode()
@@ -32,6 +35,7 @@ class StoreInfo:
     fps: float | None
     times: list[float] | None
     mm_per_px: tuple[float, float] | None
+    pixel_aspect: float = 1.0
 
     @classmethod
     def of(cls, scan: Scan, image: Image, times: list[float | None]) -> "StoreInfo":
@@ -39,7 +43,17 @@ class StoreInfo:
         known = [time for time in times if time is not None]
         usable = len(known) == len(times) and known == sorted(known) and known[-1] > 0
         fps = round((len(known) - 1) / known[-1], 6) if usable else None
-        return cls(len(times), image.shape[1], image.shape[0], fps, known if usable else None, scan.mm_per_px)
+        height, width = image.shape[:2]
+        return cls(
+            len(times), width, height, fps, known if usable else None, scan.mm_per_px, scan.pixel_aspect
+        )
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "StoreInfo":
+        values = json.loads(text)
+        _check_format(values.pop("format") == FORMAT)
+        scale = values.pop("mm_per_px")
+        return cls(**values, mm_per_px=(scale[0], scale[1]) if scale else None)
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}) + "\n"
@@ -53,31 +67,24 @@ def chunk_name(chunk: int) -> str:
     return f"{chunk:06d}.zip"
 
 
-def write_store(scan: Scan, folder: Path, on_frame: Callable[[int], None] = lambda done: None) -> StoreInfo:
-    """Tells `on_frame` how many frames are done. If anything raises, what was written is removed."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    written: list[Path] = []
+def write_store(
+    frames: Iterable[Frame], scan: Scan, save: Callable[[str, IO[bytes]], object], scratch: Path | None = None
+) -> StoreInfo:
+    """Hands `save` each file of the store by name. The `frames` are those of `scan`, or made from them."""
     times: list[float | None] = []
-    try:
-        for chunk, frames in groupby(enumerate(scan.frames()), key=lambda item: item[0] // CHUNK_FRAMES):
-            written.append(folder / chunk_name(chunk))
-            with ZipFile(written[-1], "w") as archive:
+    for chunk, members in groupby(enumerate(frames), key=lambda item: item[0] // CHUNK_FRAMES):
+        # The file has no name, so not even a killed process leaves frames behind.
+        with SpooledTemporaryFile(CHUNK_BYTES_IN_MEMORY, dir=scratch and str(scratch)) as file:
+            with ZipFile(file, "w") as archive:
                 archive.comment = CHUNK_COMMENT
-                for index, (image, time) in frames:
+                for index, (image, time) in members:
                     # A bare ZipInfo has a fixed date, so the store does not record when it was made.
                     archive.writestr(ZipInfo(frame_name(index)), encode_png(image))
                     times.append(time)
-                    on_frame(len(times))
-        info = StoreInfo.of(scan, image, times)
-        written.append(folder / INFO)
-        written[-1].write_text(info.to_json(), encoding="utf-8")
-    except BaseException:
-        for path in written:
-            path.unlink(missing_ok=True)
-        if is_new:
-            folder.rmdir()
-        raise
+            file.seek(0)
+            save(chunk_name(chunk), file)
+    info = StoreInfo.of(scan, image, times)
+    save(INFO, BytesIO(info.to_json().encode()))
     return info
 
 
@@ -87,17 +94,10 @@ class FrameStore:
     def __init__(self, open_file: Callable[[str], IO[bytes]]) -> None:
         self.open_file = open_file
 
-    @classmethod
-    def in_folder(cls, folder: Path) -> "FrameStore":
-        return cls(lambda name: (folder / name).open("rb"))
-
     @cached_property
     def info(self) -> StoreInfo:
         with self.open_file(INFO) as file:
-            values = json.load(file)
-        _check_format(values.pop("format") == FORMAT)
-        scale = values.pop("mm_per_px")
-        return StoreInfo(**values, mm_per_px=(scale[0], scale[1]) if scale else None)
+            return StoreInfo.from_json(file.read())
 
     def png(self, index: int) -> bytes:
         """Raises IndexError if the scan has no such frame."""
@@ -127,6 +127,26 @@ class FrameStore:
             raise InputError(
                 f"the stored frames from {first} on are damaged; restore them from a backup"
             ) from None
+
+
+class StoredScan(Scan):
+    """A store, read as any other scan is."""
+
+    name = "the stored scan"
+
+    def __init__(self, store: FrameStore) -> None:
+        self.store = store
+        info = store.info
+        self.expected_frames, self.mm_per_px, self.pixel_aspect = (
+            info.frames,
+            info.mm_per_px,
+            info.pixel_aspect,
+        )
+
+    def decode(self) -> Iterator[Frame]:
+        times = self.store.info.times
+        for index, image in enumerate(self.store.images()):
+            yield Frame(image, times[index] if times else None)
 
 
 def _check_format(is_known: bool) -> None:

@@ -1,15 +1,10 @@
 """Making patients, scans and targets."""
 
-import tempfile
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from trackers.scans.scan import Scan as ScanFile
-from trackers.scans.store import write_store
-from ustrack_web.home import SCRATCH
-from ustrack_web.studies.files import delete_folder, save_folder
+from ustrack_web.studies.files import delete_folder, new_folder, save_frames
 from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target
 
 
@@ -36,14 +31,13 @@ def add_target(scan: Scan, structure: str, name: str = "") -> Target:
 
 
 @contextmanager
-def storing_frames(source: ScanFile, on_frame: Callable[[int], None] = lambda _: None) -> Iterator[Scan]:
+def storing_frames(
+    source: ScanFile, on_frame: Callable[[int], None] = lambda done: None, store: str = ""
+) -> Iterator[Scan]:
     """Store the frames, and give the unsaved scan for them. If the block raises, they are deleted."""
-    store = f"frames/{uuid.uuid4().hex}"
+    store = store or new_folder("frames")
     try:
-        with tempfile.TemporaryDirectory(dir=SCRATCH) as scratch:
-            local = Path(scratch, "frames")
-            info = write_store(source, local, on_frame)
-            save_folder(local, store)
+        info = save_frames(source.frames(), source, store, on_frame)
         scan = Scan(store=store, frames=info.frames, width=info.width, height=info.height, fps=info.fps)
         scan.mm_per_px_x, scan.mm_per_px_y = info.mm_per_px or (None, None)
         yield scan
