@@ -27,7 +27,7 @@ KINDS = {
 
 
 def write_kind(folder, name, count=COUNT):
-    return write_video(folder / name, numbered(count), options={"g": "6", "qmin": "2", "qmax": "8"}, **KINDS[name])
+    return write_video(folder / name, numbered(count), options={"g": "6", "b": "8M"}, **KINDS[name])
 
 
 def times_in(path):
