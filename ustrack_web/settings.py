@@ -33,6 +33,11 @@ if database_url := os.environ.get("DATABASE_URL"):
     DATABASES: dict[str, Any] = {
         "default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)
     }
+    # A worker that freezes inside a transaction would otherwise hold its locks for ever. Compiling a query
+    # takes PostgreSQL a second or more, which none of ours repays.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault(
+        "options", "-c idle_in_transaction_session_timeout=60s -c jit=off"
+    )
 else:
     DATABASES = {
         "default": {
@@ -51,6 +56,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{HOME / 'queue.sqlite3'}"
 LEASE_SECONDS = float(os.environ.get("USTRACK_LEASE_SECONDS", 20))
+
+HIDDEN_QUOTA = int(os.environ.get("USTRACK_HIDDEN_QUOTA", 10))
+PLUGIN_MEMORY_MB = int(os.environ.get("USTRACK_PLUGIN_MEMORY_MB", 4096))
+INIT_SECONDS = float(os.environ.get("USTRACK_INIT_SECONDS", 120))
+UPDATE_SECONDS = float(os.environ.get("USTRACK_UPDATE_SECONDS", 30))
 
 MEDIA_ROOT = HOME / "files"
 if bucket := os.environ.get("USTRACK_BUCKET"):

@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.queue == Queue.RUNS:
+        # On a machine that they share, annotators come before benchmarks.
+        os.nice(5)
     exit_with_supervisor()
 
     def start_beating(**_: Any) -> None:
