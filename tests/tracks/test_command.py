@@ -15,12 +15,16 @@ TYPED = {
     "titled": "Left median\n\n# frame x y w h\n12  1 2 3 4\n\n 0\t10.5\t20\t30\t40\n5 nan nan nan nan",
     "other order": "y (px),x (px),h,w,frame\n20,10.5,40,30,0\nnan,nan,nan,nan,5\n2,1,4,3,12.0",
     "quoted, repeated": '"0", "10.5", "20", "30", "40"\n5,nan,nan,nan,nan\n12,1,2,3,4\n12,1,2,3,4',
+    "more columns": 'who,frame,x,y,w,h,note\nA,0,10.5,20,30,40,"1,2"\n,5,nan,nan,nan,nan\nB,12,1,2,3,4,',
     "remarks": "0,10.5,20,30,40\n# probe lifted\n# 3,1,1,1,1\n5,nan,nan,nan,nan\n12,1,2,3,4",
 }
 UNCLEAR = {
     "frame,x1,y1,x2,y2\n0,1,2,3,4": "line 1: 'frame,x1,y1,x2,y2' is not a keyframe",
     "frame,x (mm),y (mm),w (mm),h (mm)\n0,1,2,3,4": "line 1",
     "10,20,30,40\n1,10,20,30,40": "line 1",
+    "O 1 2 3 4\n7 1 2 3 4": "line 1",
+    "0,1,2,3,4\n#REF!,1,2,3,4": "line 2",
+    "0,1,2,3,4,5": "line 1",
     "0,1,2,3,4\n7,1,2,3": "line 2",
     "0,1,2,3,4\n0,2,2,3,4": "line 2: frame 0 already has another box",
     "1.5,1,2,3,4": "1.5 is not a frame",

@@ -3,6 +3,7 @@
 import math
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from trackers.contract import Box
 from trackers.errors import InputError
@@ -12,48 +13,63 @@ from trackers.formats.number_rows import FRAME_LIKE, MAYBE_THOUSANDS, NUMBER
 from trackers.formats.tables import DELIMITERS, column_name, split_line
 
 EXPECTED = "write frame,x,y,w,h, or frame,nan,nan,nan,nan where an absence starts"
-FRAME_IN_THOUSANDS = re.compile(r"[1-9][0-9]?[.,][0-9]{3}")
 PLACES = {"frame": 0} | {name: place + 1 for name, place in COLUMNS.items()}
+FRAME_IN_THOUSANDS = re.compile(r"[1-9][0-9]?[.,][0-9]{3}")
+# Not a spreadsheet's #REF! or #N/A, which stand where a frame should.
+REMARK = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)|\W*$")
+
+
+class Layout(NamedTuple):
+    """Where frame, x, y, w and h stand among so many columns."""
+
+    order: list[int]
+    columns: int
 
 
 def read_keyframes(path: Path) -> dict[int, Box | None]:
     """Each keyframe's box, or None where the target is absent."""
     keyframes: dict[int, Box | None] = {}
-    order = list(range(5))
+    layout = Layout(list(range(5)), 5)
     for line, text in enumerate(read_lines(path), start=1):
         place, text = f"{path}, line {line}", text.replace("\N{MINUS SIGN}", "-")
-        splits = (split_line(text.lstrip("# "), delimiter) for delimiter in DELIMITERS + " ")
-        cells = next((cells for cells in splits if len(cells) == 5 and _is_row(cells)), None)
-        if cells and NUMBER.fullmatch(cells[0]):
-            if text.lstrip().startswith("#"):
-                continue
-            frame, box = _keyframe(place, [cells[index] for index in order], ";" in text)
-            if keyframes.setdefault(frame, box) != box:
-                raise InputError(f"{place}: frame {frame} already has another box")
-        elif cells:
-            order = [_places(cells).index(wanted) for wanted in range(5)]
-        elif text.strip(DELIMITERS + ' "') and not _is_remark(text, above_rows=not keyframes):
+        splits = [split_line(text.lstrip("# "), delimiter) for delimiter in DELIMITERS + " "]
+        if numbers := _numbers(splits, layout):
+            if not REMARK.match(text):
+                frame, box = _keyframe(place, numbers, ";" in text)
+                if keyframes.setdefault(frame, box) != box:
+                    raise InputError(f"{place}: frame {frame} already has another box")
+        elif header := _header(splits):
+            layout = header
+        elif not (REMARK.match(text) if keyframes else _is_title(text, splits)):
             raise InputError(f"{place}: {text[:60]!r} is not a keyframe; {EXPECTED}")
     if not any(keyframes.values()):
         raise InputError(f"{path} has no boxes; {EXPECTED}")
     return keyframes
 
 
-def _places(cells: list[str]) -> list[int]:
-    return [PLACES.get(column_name(cell), -1) for cell in cells]
+def _numbers(splits: list[list[str]], layout: Layout) -> list[str] | None:
+    fitting = (cells for cells in splits if max(layout.order) < len(cells) <= layout.columns)
+    rows = ([cells[index] for index in layout.order] for cells in fitting)
+    return next((row for row in rows if all(map(NUMBER.fullmatch, row))), None)
 
 
-def _is_row(cells: list[str]) -> bool:
-    return all(map(NUMBER.fullmatch, cells)) or sorted(_places(cells)) == list(range(5))
+def _header(splits: list[list[str]]) -> Layout | None:
+    for cells in splits:
+        places = [PLACES.get(column_name(cell), -1) for cell in cells]
+        if all(places.count(wanted) == 1 for wanted in range(5)):
+            return Layout([places.index(wanted) for wanted in range(5)], len(cells))
+    return None
 
 
-def _is_remark(text: str, above_rows: bool) -> bool:
-    """A title, or a line after #. A header with other columns is neither: its rows would be misread."""
-    if not above_rows:
-        return text.lstrip().startswith("#")
-    most_cells = max(len(split_line(text, delimiter)) for delimiter in DELIMITERS)
-    is_header = most_cells >= 5 or (len(text.split()) >= 5 and _places(text.split()).count(0) > 0)
-    return not (is_header or FRAME_LIKE.match(text.lstrip(DELIMITERS)))
+def _is_title(text: str, splits: list[list[str]]) -> bool:
+    """Neither a mistyped row nor a header with other columns, such as x1,y1,x2,y2, may pass for one."""
+    *delimited, words = splits
+    if max(map(len, delimited)) >= 4 or (len(words) >= 5 and words[0].lower() == "frame"):
+        return False
+    is_row = (
+        FRAME_LIKE.match(text.lstrip(DELIMITERS)) or sum(bool(NUMBER.fullmatch(word)) for word in words) >= 4
+    )
+    return bool(REMARK.match(text)) or not is_row
 
 
 def _keyframe(place: str, cells: list[str], semicolons: bool) -> tuple[int, Box | None]:
