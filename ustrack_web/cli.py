@@ -9,6 +9,7 @@ SITE_COMMANDS = {
     "demo": Command("ustrack_web.commands.demo", "start the site with a simulated study"),
     "serve": Command("ustrack_web.commands.serve", "start the site, its workers and the sweeper"),
     "import": Command("ustrack_web.commands.import_dataset", "load a dataset into the site"),
+    "export": Command("ustrack_web.commands.export_study", "write a study as a dataset"),
     "link": Command("ustrack_web.commands.link", "print a link that signs a user in once"),
     "backup": Command("ustrack_web.commands.backup", "write the whole install to one file, while it runs"),
     "restore": Command("ustrack_web.commands.restore", "fill an empty install from a backup"),

@@ -1,8 +1,8 @@
-"""Small zips, which are read in memory and never unpacked onto a disk."""
+"""Zips: small ones are read in memory, never onto a disk, and large ones are written as a stream."""
 
 import io
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -48,18 +48,42 @@ def text_files(file: MemoryFile) -> list[MemoryFile]:
 
 
 def zip_of(texts: Mapping[str, str]) -> bytes:
-    output = io.BytesIO()
+    return b"".join(stream_zip((name, text.encode(errors="replace")) for name, text in texts.items()))
+
+
+def stream_zip(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """A zip of any size, in pieces, with one file in memory at a time."""
+    output = _Tail()
     with ZipFile(output, "w") as archive:
-        for name, text in texts.items():
-            archive.writestr(member_named(name), text, ZIP_DEFLATED)
-    return output.getvalue()
+        for name, data in files:
+            # A bare ZipInfo has a fixed date, so the same content gives the same zip.
+            member = ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED)
+            yield output.take()
+    yield output.take()
 
 
-def member_named(name: str) -> ZipInfo:
-    """With a fixed date, so that the same content gives the same zip."""
-    member = ZipInfo(name)
-    member.external_attr = 0o100644 << 16
-    return member
+class _Tail(io.BytesIO):
+    """The part of a file that is not yet sent.
+
+    It can seek, so zipfile puts each size before its data. Some unzippers refuse it after stored data.
+    """
+
+    sent = 0
+
+    def tell(self) -> int:
+        return self.sent + super().tell()
+
+    def seek(self, position: int, whence: int = io.SEEK_SET, /) -> int:
+        return self.sent + super().seek(position - self.sent if whence == io.SEEK_SET else position, whence)
+
+    def take(self) -> bytes:
+        data = self.getvalue()
+        self.sent += len(data)
+        super().seek(0)
+        self.truncate()
+        return data
 
 
 def _is_text(file: MemoryFile, name: str) -> bool:

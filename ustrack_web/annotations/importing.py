@@ -1,14 +1,18 @@
 """Loading a dataset's scans and references into a study."""
 
+from itertools import zip_longest
+from pathlib import Path
+
 import numpy as np
 from django.db import transaction
 
 from trackers.errors import InputError
 from trackers.formats.dataset import Entry
-from trackers.scans.reading import open_scan
+from trackers.scans.guarded import open_guarded
 from trackers.tracks.track import Track
 from ustrack_web.annotations.references import approve
-from ustrack_web.studies.files import checksum_of
+from ustrack_web.home import SCRATCH
+from ustrack_web.studies.files import checksum_of, frames_of
 from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target
 from ustrack_web.studies.services import add_target, patient_named, storing_frames
 
@@ -26,14 +30,21 @@ def import_entry(study: Study, entry: Entry) -> bool:
     ).first()
     target = Target.objects.filter(scan__patient__study=study, name=entry.sequence).first()
     if target and target.scan != scan:
-        raise InputError(f"{entry.sequence}: {study} has another scan or patient under this sequence name")
+        # The study's own export is other files with the same pixels.
+        scan = target.scan
+        if scan.patient.pseudonym != entry.patient or not same_frames(scan, path):
+            raise InputError(
+                f"{entry.sequence}: {study} has another scan or patient under this sequence name"
+            )
+    if target and target.structure.name.casefold() != entry.structure.casefold():
+        raise InputError(f"{entry.sequence}: in {study} it is a {target.structure}, not a {entry.structure}")
 
     if scan:
         with transaction.atomic():
             patient_named(study, entry.patient, entry.split == "hidden")
             return add_truth(scan, target, entry, truth)
 
-    with storing_frames(open_scan(path)) as scan, transaction.atomic():
+    with open_guarded(path, scratch=SCRATCH) as source, storing_frames(source) as scan, transaction.atomic():
         scan.patient = patient_named(study, entry.patient, entry.split == "hidden")
         scan.name, scan.checksum, scan.scanner = entry.sequence, checksum, entry.scanner
         scan.tags, scan.simulated = list(entry.tags), SIMULATED_TAG in entry.tags
@@ -49,9 +60,14 @@ def add_truth(scan: Scan, target: Target | None, entry: Entry, truth: Track) -> 
     # Earlier references count too, so that importing again never undoes a correction made in the site.
     if any(same_track(reference.track, truth) for reference in target.references.all()):
         return False
-    if truth.visible.any():
-        approve(target, truth, by=None)
+    approve(target, truth, by=None, assisted_by=entry.assisted_by)
     return True
+
+
+def same_frames(scan: Scan, path: Path) -> bool:
+    with open_guarded(path, scratch=SCRATCH) as source:
+        pairs = zip_longest(frames_of(scan).images(), (frame.image for frame in source.frames()))
+        return all(np.array_equal(stored, given) for stored, given in pairs)
 
 
 def same_track(one: Track, other: Track) -> bool:

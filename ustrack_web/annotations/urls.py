@@ -19,5 +19,6 @@ urlpatterns = [
     path("targets/<int:pk>/review/", views.review, name="review"),
     path("work/", work_views.work_list, name="work"),
     path("studies/<int:pk>/assignments/", work_views.assignments, name="assignments"),
+    path("", include("ustrack_web.annotations.exchange.urls")),
     path("api/", include(router.urls)),
 ]

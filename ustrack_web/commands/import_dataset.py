@@ -27,11 +27,14 @@ def run(arguments: argparse.Namespace) -> int:
     migrate()
     name = arguments.study or (dataset if dataset.is_dir() else dataset.parent).name
     try:
-        study, _ = Study.objects.get_or_create(name=Study.name.field.clean(name.strip(), None))
+        study, is_new = Study.objects.get_or_create(name=Study.name.field.clean(name.strip(), None))
     except ValidationError as error:
         raise InputError(f"--study: {error.messages[0]}") from error
 
     outcomes = import_entries(study, entries)
+    if is_new and outcomes["refused"] == len(entries):
+        study.delete()
+        raise InputError("no sequence could be imported, so no study was made")
     print(f"{study}: " + ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) + ".")
     print("Pixels are kept as they are: import only scans that show no patient's details.")
     return 1 if outcomes["refused"] else 0
@@ -42,7 +45,7 @@ def import_entries(study: Study, entries: Sequence[Entry]) -> Counter[str]:
     for entry in tqdm(entries, desc="Importing", unit="scan", disable=None, leave=False):
         try:
             outcomes["imported" if import_entry(study, entry) else "already there"] += 1
-        except InputError as error:
+        except (InputError, PermissionError) as error:
             tqdm.write(f"ustrack: {error}", file=sys.stderr)
             outcomes["refused"] += 1
     return outcomes

@@ -18,6 +18,7 @@ TABLES = [
         "studies",
         "submissions",
         "annotations",
+        "exchange",
         "runs",
         "leaderboards",
         "operations",

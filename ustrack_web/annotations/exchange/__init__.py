@@ -1,0 +1,1 @@
+"""Annotations into and out of the site, as files."""
