@@ -121,7 +121,11 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [FRONTEND / "static", ("plotly", str(files("plotly") / "package_data"))]
+STATICFILES_DIRS = [
+    FRONTEND / "static",
+    ("report", str(files("trackers.report") / "static")),
+    ("plotly", str(files("plotly") / "package_data")),
+]
 # Served from where they are installed, so there is no collectstatic step; browsers revalidate them.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0

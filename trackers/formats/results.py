@@ -47,7 +47,7 @@ def write_result(
     parameters: Mapping[str, object] | None = None,
     seed: int = 0,
 ) -> None:
-    """`folder` is DIR/<tracker>. A failed run leaves its record and log, and no boxes to mistake for a result."""
+    """`folder` is DIR/<tracker>. A failed run leaves its record and log, but no boxes."""
     paths = _Paths.of(folder, sequence)
     # The boxes go first and come back last, so an interruption cannot pair them with another run's files.
     for path in paths:
@@ -79,15 +79,21 @@ def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
     if record.get("error") and not paths.boxes.exists():
         result = RunResult.failure(frames, str(record["error"]))
     else:
-        boxes = read_box_rows(paths.boxes).boxes
-        _check_length(paths.boxes, len(boxes), frames)
-        result = RunResult(boxes, _read_column(paths.confidences, frames), _read_column(paths.times, frames))
+        result = replace(read_answers(folder, sequence, frames), seconds=_read_column(paths.times, frames))
     return replace(
         result,
         peak_memory=record.get("peak_memory"),
         model_bytes=record.get("model_bytes"),
         hardware=record.get("hardware", ""),
     )
+
+
+def read_answers(folder: Path, sequence: str, frames: int) -> RunResult:
+    """Boxes and confidences alone, for results whose times and records nothing vouches for."""
+    paths = _Paths.of(folder, sequence)
+    boxes = read_box_rows(paths.boxes).boxes
+    _check_length(paths.boxes, len(boxes), frames)
+    return RunResult(boxes, _read_column(paths.confidences, frames), np.full(frames, np.nan))
 
 
 def has_result(folder: Path, sequence: str) -> bool:

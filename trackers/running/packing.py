@@ -10,7 +10,6 @@ from typing import IO
 from zipfile import ZipFile
 
 from trackers.errors import InputError
-from trackers.formats.files import visible_children
 from trackers.running.discovery import describe_plugin
 from trackers.running.manifest import MANIFEST
 from trackers.running.sources import plugin_files
@@ -56,11 +55,11 @@ def pack(spec: TrackerSpec, archive: IO[bytes]) -> None:
 def _describe(path: Path, tracker_id: str, name: str) -> TrackerSpec:
     if path.is_dir():
         path = innermost(path.resolve())
-        sizes = [file.stat().st_size for file in islice(plugin_files(path), MOST_FILES + 1)]
-        check_size(name, sizes, MOST_FILES, MOST_BYTES)
+        files = list(islice(plugin_files(path), MOST_FILES + 1))
+        check_size(name, [file.stat().st_size for file in files], MOST_FILES, MOST_BYTES)
         # So that a lone file has the same version, zipped or not.
-        if len(children := visible_children(path)) == 1 and children[0].suffix == ".py":
-            path = children[0]
+        if len(files) == 1 and files[0].suffix == ".py":
+            path = files[0]
     spec = describe_plugin(path, tracker_id, name)
     if spec.problem:
         raise InputError(f"{name} cannot be used: {spec.problem}")

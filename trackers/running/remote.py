@@ -16,7 +16,7 @@ from trackers.running.spec import TrackerSpec
 from trackers.running.watchdog import Watchdog
 
 # Far outside any frame, yet small enough that no score overflows.
-_FARTHEST_PIXEL = 1e9
+FARTHEST_PIXEL = 1e9
 # For Python and its libraries to start, which is not the tracker's time.
 _START_SECONDS = 300
 
@@ -136,7 +136,7 @@ def _prediction(reply: bytes) -> Prediction | None:
         raise ChildError(f"returned the box {_shown(box)}, which is not finite; {advice}")
     if min(box.w, box.h) <= 0:
         raise ChildError(f"returned the box {_shown(box)}, whose size is not above zero; {advice}")
-    if max(map(abs, box)) > _FARTHEST_PIXEL:
+    if max(map(abs, box)) > FARTHEST_PIXEL:
         raise ChildError(f"returned the box {_shown(box)}, which is far beyond any frame")
     if not math.isfinite(confidence):
         raise ChildError(f"returned the confidence {confidence}, which is not finite")

@@ -1,8 +1,9 @@
 """What is known of a tracker without running any of its code."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from trackers.errors import InputError
 from trackers.parameters import Parameter, Value
@@ -55,6 +56,19 @@ class TrackerSpec:
             except InputError as error:
                 raise InputError(f"tracker {self.id}: {error}") from None
         return values
+
+    @classmethod
+    def from_json(cls, described: Mapping[str, Any]) -> "TrackerSpec":
+        """Enough of `as_json` to show a tracker and resolve its parameters, but not to run it."""
+        parameters = [
+            Parameter(**keys | {"choices": tuple(keys["choices"])}) for keys in described["parameters"]
+        ]
+        return cls(
+            **{key: described[key] for key in ("id", "title", "description", "version", "presets")},
+            path=Path(),
+            # A database may hand back a large float as an integer.
+            parameters={item.name: replace(item, default=item.check(item.default)) for item in parameters},
+        )
 
     def as_json(self) -> dict[str, object]:
         """For users and the API, so without the plugin's place on this machine."""

@@ -1,14 +1,13 @@
 """Unpacks what a stranger sent: plain files only, within one folder, and within limits."""
 
 import errno
-import lzma
 import re
 import shutil
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from trackers.errors import InputError
 from trackers.formats.files import LITTER, visible_children
@@ -23,9 +22,14 @@ def unzip(archive: IO[bytes], folder: Path, name: str, most_files: int, most_byt
             # zipfile reads no more of a member than its stated size.
             check_size(name, [member.file_size for member in members], most_files, most_bytes)
             for member in members:
+                # The other methods expand a block of any size in memory.
+                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                    raise NotImplementedError
+                if member.header_offset < 0:
+                    raise BadZipFile
                 with zipped.open(member) as content:
                     save_member(folder, member.filename, content)
-    except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError):
+    except (BadZipFile, zlib.error, EOFError, ValueError):
         raise InputError(f"{name} is not a zip file, or is damaged; zip it again") from None
     except (RuntimeError, NotImplementedError):
         raise InputError(f"{name} has a password or an unusual compression; zip it again without") from None

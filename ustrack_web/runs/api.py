@@ -4,8 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, viewsets
+from rest_framework import generics, mixins, viewsets
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +17,8 @@ from ustrack_web.jobs import services as jobs
 from ustrack_web.runs import access, entries, serializers
 from ustrack_web.runs.benchmarks import add_new_targets
 from ustrack_web.runs.models import Benchmark, Entry, Result, Run
+from ustrack_web.runs.result_files import enter_results
+from ustrack_web.runs.submitting import received
 
 command = extend_schema(request=None, responses={204: None})
 
@@ -54,6 +57,18 @@ class Benchmarks(
         add_new_targets(self.get_object(), user_of(request))
         return Response(status=204)
 
+    @extend_schema(request=serializers.ResultFilesSerializer, responses={201: serializers.EntrySerializer})
+    @action(detail=True, methods=["post"], url_path="result-files", parser_classes=[MultiPartParser])
+    def result_files(self, request: Request, pk: str) -> Response:
+        """Enter boxes that were made elsewhere: a SEQUENCE.txt for each open target, loose or zipped."""
+        # Anyone who may enter a tracker may do this, not only the benchmark's owner.
+        benchmark = generics.get_object_or_404(self.get_queryset(), pk=pk)
+        given = serializers.ResultFilesSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        with received(given.validated_data["named_files"]) as path:
+            entry = enter_results(benchmark, user_of(request), given.validated_data["name"], path)
+        return Response(serializers.EntrySerializer(entry).data, status=201)
+
 
 class Entries(OwnerChanges, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Entry]):
     """Trackers entered in benchmarks."""
@@ -91,7 +106,7 @@ class Entries(OwnerChanges, mixins.DestroyModelMixin, viewsets.ReadOnlyModelView
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
         """Start its failed and cancelled runs again."""
-        entries.resume(self.get_object())
+        entries.resume(self.get_object(), user_of(request))
         return Response(status=204)
 
     @extend_schema(responses=serializers.RunSerializer(many=True), filters=False)

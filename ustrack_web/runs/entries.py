@@ -6,29 +6,50 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Q, QuerySet
 
+from trackers.errors import InputError
 from trackers.running.spec import TrackerSpec
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.models import Reference
 from ustrack_web.jobs import services as jobs
 from ustrack_web.jobs.models import UNFINISHED, Status
-from ustrack_web.runs.models import Benchmark, Configuration, Entry, Result, Run, Score
+from ustrack_web.runs.models import Benchmark, Configuration, Entry, Result, Run, Score, current_runs
+from ustrack_web.runs.quota import charge
 from ustrack_web.runs.scoring import score_missing
 from ustrack_web.studies.models import Target
-from ustrack_web.submissions.services import version_of
+from ustrack_web.submissions.models import Kind, Submission, TrackerVersion
+from ustrack_web.submissions.services import check_storable, version_of
 
 
 def configure(spec: TrackerSpec, given: Mapping[str, object], preset: str = "") -> Configuration:
-    version = version_of(spec)
+    """For an installed tracker."""
+    return _configuration(version_of(spec), spec, given, preset)
+
+
+def configure_version(
+    version: TrackerVersion, given: Mapping[str, object], preset: str = ""
+) -> Configuration:
+    """For a submitted one."""
+    return _configuration(version, version.submission.spec, given, preset)
+
+
+def _configuration(
+    version: TrackerVersion, spec: TrackerSpec, given: Mapping[str, object], preset: str
+) -> Configuration:
     parameters = spec.resolve_parameters(given, preset)
+    check_storable(parameters, "the parameters")
     base = spec.resolve_parameters({}, preset)
     changes = [f"{name}={value}" for name, value in parameters.items() if value != base[name]]
     details = ", ".join(filter(None, [preset, *changes]))
     return Configuration.objects.get_or_create(
         version=version,
         parameters_digest=hashlib.sha256(json.dumps(parameters, sort_keys=True).encode()).hexdigest(),
-        defaults={"parameters": parameters, "name": f"{spec.id} ({details})" if details else spec.id},
+        defaults={
+            "parameters": parameters,
+            "name": f"{version.tracker} ({details})" if details else version.tracker,
+            "standard": version.kind == Kind.INSTALLED and not changes,
+        },
     )[0]
 
 
@@ -39,9 +60,14 @@ def enter(
     """Entering a configuration again adds any new seeds; runs that exist are reused."""
     entries = []
     for configuration in configurations:
+        # Under the lock, either we see that the check has ended or its end sees our entry.
+        checks = Submission.objects.select_for_update(no_key=True).filter(version=configuration.version_id)
+        if any(check.status == Status.FAILED for check in checks):
+            raise InputError(f"The check of {configuration.version} failed; its page says why.")
         entry, _ = benchmark.entries.get_or_create(
             configuration=configuration, defaults={"owner": owner, "seeds": []}
         )
+        charge(owner, benchmark, configuration, set(seeds) - set(entry.seeds))
         entry.seeds = sorted({*entry.seeds, *seeds})
         entry.save()
         entries.append(entry)
@@ -52,7 +78,14 @@ def enter(
 
 
 def start_missing_runs(entries: Iterable[Entry], targets: QuerySet[Target]) -> None:
-    trials = sorted({(entry.configuration_id, seed) for entry in entries for seed in entry.seeds})
+    """Uploaded results have no code to run, and submitted code waits for its check."""
+    wanted = {(entry.configuration_id, seed) for entry in entries for seed in entry.seeds}
+    runnable = Configuration.objects.filter(
+        Q(version__kind=Kind.INSTALLED) | Q(version__submission__status=Status.DONE),
+        pk__in={configuration for configuration, _ in wanted},
+    )
+    ready = set(runnable.values_list("pk", flat=True))
+    trials = sorted(trial for trial in wanted if trial[0] in ready)
     starts = Reference.objects.filter(is_current=True, target__in=targets).values_list("target", "start")
     Run.objects.bulk_create(
         [
@@ -64,11 +97,6 @@ def start_missing_runs(entries: Iterable[Entry], targets: QuerySet[Target]) -> N
     )
     waiting = Run.objects.filter(status=Status.QUEUED, target__in=targets)
     jobs.send(Run, waiting.values_list("pk", flat=True))
-
-
-def current_runs() -> QuerySet[Run]:
-    """Runs that began where their target's current reference does."""
-    return Run.objects.filter(target__references__is_current=True, target__references__start=F("start"))
 
 
 def runs_of(entry: Entry) -> QuerySet[Run]:
@@ -100,11 +128,15 @@ def retry(runs: QuerySet[Run]) -> None:
 
 
 @transaction.atomic
-def resume(entry: Entry) -> None:
+def resume(entry: Entry, user: User) -> None:
     """Do whatever keeps the entry from being complete."""
     targets = entry.benchmark.targets.all()
     start_missing_runs([entry], targets)
-    retry(runs_of(entry))
+    runs = runs_of(entry)
+    if not user.sees_hidden:
+        # A tracker's own failure there stands, or repeating it until it passed would be a free try.
+        runs = runs.exclude(target__scan__patient__hidden=True, result__isnull=False)
+    retry(runs)
     for reference in Reference.objects.filter(is_current=True, target__in=targets):
         score_missing(reference)
 

@@ -1,70 +1,98 @@
-"""A worker's batch of runs."""
+"""A worker's batch of checks and runs."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
+from trackers.contract import Image
+from trackers.errors import InputError
 from trackers.running.replay import Replay
-from trackers.running.runner import Runner
+from trackers.running.runner import RunnerError
+from trackers.running.weights import fetch_weights
 from ustrack_web.annotations.models import parse_start
 from ustrack_web.annotations.references import lock_target
-from ustrack_web.arrays import pack
-from ustrack_web.jobs.lease import Lease, storable, work
+from ustrack_web.jobs.lease import Lease, work
 from ustrack_web.jobs.models import Status
+from ustrack_web.jobs.services import AnyJob
+from ustrack_web.runs.checking import check_submission
 from ustrack_web.runs.models import Result, Run
 from ustrack_web.runs.scoring import score_missing
 from ustrack_web.studies.files import frames_of
 from ustrack_web.studies.models import Scan
-from ustrack_web.submissions.services import spec_of
+from ustrack_web.submissions.hosting import Host
+from ustrack_web.submissions.models import Submission
+
+
+class Decoded(NamedTuple):
+    """A scan's frames from `first` on, for all of its targets and trackers."""
+
+    scan: int
+    first: int
+    frames: Replay
 
 
 class Batch:
-    """Works until no run waits, keeping the warm process, and each scan's frames for all its trackers."""
+    """Works until nothing waits, keeping the warm processes, and staying with a scan until it is done."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._target: int | None = None
-        self._spec_of = cache(spec_of)
-        self._replay = lru_cache(maxsize=1)(replay)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._decoded: Decoded | None = None
 
     def work(self) -> None:
-        while run := self._next_run():
-            self._target = run.target_id
-            work(Run, run.pk, self._carry_out)
+        while True:
+            if waiting := Submission.objects.filter(status=Status.QUEUED).values_list("pk", flat=True).last():
+                work(Submission, waiting, partial(_explained, partial(check_submission, self._host)))
+            elif waiting := self._next_run():
+                work(Run, waiting, partial(_explained, self._carry_out))
+            else:
+                return
 
-    def _next_run(self) -> Run | None:
-        waiting = Run.objects.filter(status=Status.QUEUED)
-        in_other_hands = Run.objects.filter(status=Status.RUNNING).values("target")
+    def _next_run(self) -> int | None:
+        waiting = Run.objects.filter(status=Status.QUEUED).values_list("pk", flat=True)
+        in_other_hands = Run.objects.filter(status=Status.RUNNING).values("target__scan")
         return (
-            waiting.filter(target=self._target).first()
-            or waiting.exclude(target__in=in_other_hands).first()
+            (waiting.filter(target__scan=self._decoded.scan).first() if self._decoded else None)
+            or waiting.exclude(target__scan__in=in_other_hands).first()
             or waiting.first()
         )
 
     def _carry_out(self, lease: Lease[Run]) -> None:
         run = lease.job
-        scan = run.target.scan
+        scan, version, parameters = run.target.scan, run.configuration.version, run.configuration.parameters
+        runner, spec = self._host.runner_for(version), self._host.spec_of(version)
+        # What this machine lacks is not the tracker's failure, so it must not reach the result.
+        spec.check_available()
+        fetch_weights(spec.weights, parameters)
         start, box = parse_start(run.start)
-        result = self._runner.run(
-            self._spec_of(run.configuration.version),
-            self._replay(scan, start),
+        result = runner.run(
+            spec,
+            self._frames(scan, start),
             box,
             start=start,
             frames=scan.frames,
-            parameters=run.configuration.parameters,
+            parameters=parameters,
             seed=run.seed,
             on_frame=lambda done: lease.report(done / scan.frames),
         )
         with lease.finishing(result.error):
             # Under the lock, either we see a new reference or its approval sees our result.
             lock_target(run.target_id)
-            Result.objects.create(
-                run=run,
-                arrays=pack(boxes=result.boxes, confidences=result.confidences, seconds=result.seconds),
-                log=storable(result.log),
-                hardware=result.hardware,
-                peak_memory=result.peak_memory,
-            )
+            Result.of(run, result).save(force_insert=True)
             score_missing(run.target.references.get(is_current=True))
 
+    def _frames(self, scan: Scan, start: int) -> Iterable[Image]:
+        if not (self._decoded and self._decoded.scan == scan.pk and self._decoded.first <= start):
+            waiting = Run.objects.filter(target__scan=scan, status=Status.QUEUED)
+            starts = [parse_start(other)[0] for other in waiting.values_list("start", flat=True)]
+            first = min([start, *starts])
+            decode = partial(frames_of(scan).images, first)
+            self._decoded = Decoded(scan.pk, first, Replay(decode) if starts else Replay(decode, memory=0))
+        return islice(self._decoded.frames, start - self._decoded.first, None)
 
-def replay(scan: Scan, start: int) -> Replay:
-    return Replay(lambda: frames_of(scan).images(start))
+
+def _explained(do: Callable[[Lease[AnyJob]], None], lease: Lease[AnyJob]) -> None:
+    try:
+        do(lease)
+    except RunnerError as error:
+        raise InputError(f"The server failed: {error}. Ask an administrator, then retry.") from error

@@ -3,7 +3,8 @@ from django.db import models
 from trackers.metrics.result import RunResult
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.models import Reference
-from ustrack_web.arrays import unpack
+from ustrack_web.arrays import pack, unpack
+from ustrack_web.jobs.lease import storable
 from ustrack_web.jobs.models import Job, Queue
 from ustrack_web.studies.models import Structure, Study, Target
 from ustrack_web.submissions.models import TrackerVersion
@@ -36,6 +37,7 @@ class Configuration(models.Model):
     parameters = models.JSONField()
     parameters_digest = models.CharField(max_length=64)
     name = models.TextField(help_text="The tracker, and how its parameters differ from the defaults.")
+    standard = models.BooleanField(default=False, help_text="An installed tracker's defaults, or a preset.")
 
     class Meta:
         constraints = [
@@ -83,17 +85,49 @@ class Run(Job):
         return f"{self.configuration} on {self.target}"
 
 
+def current_runs() -> models.QuerySet[Run]:
+    """Runs that began where their target's current reference does."""
+    return Run.objects.filter(
+        target__references__is_current=True, target__references__start=models.F("start")
+    )
+
+
+class HiddenUse(models.Model):
+    """One try of a benchmark's hidden split. It outlives its entry, so removing that gives no try back."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="hidden_uses")
+    benchmark = models.ForeignKey(Benchmark, models.SET_NULL, null=True, related_name="+")
+    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="+")
+    seeds = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.owner}'s try of {self.configuration}"
+
+
 class Result(models.Model):
     """What a tracker answered, even if it then failed. A run that we failed to carry out has none."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
     hardware = models.TextField()
     peak_memory = models.PositiveBigIntegerField(null=True, help_text="In bytes.")
+    model_bytes = models.PositiveBigIntegerField(null=True)
     log = models.TextField(blank=True)
     arrays = models.BinaryField()
 
     def __str__(self) -> str:
         return f"result of {self.run}"
+
+    @classmethod
+    def of(cls, run: Run, result: RunResult) -> "Result":
+        return cls(
+            run=run,
+            arrays=pack(boxes=result.boxes, confidences=result.confidences, seconds=result.seconds),
+            log=storable(result.log),
+            hardware=result.hardware,
+            peak_memory=result.peak_memory,
+            model_bytes=result.model_bytes,
+        )
 
     def load(self) -> RunResult:
         arrays = unpack(self.arrays)
@@ -105,6 +139,7 @@ class Result(models.Model):
             self.log,
             self.peak_memory,
             self.hardware,
+            self.model_bytes,
         )
 
 

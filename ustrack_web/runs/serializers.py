@@ -5,11 +5,11 @@ from django.db import transaction
 from rest_framework import serializers
 
 from trackers.contract import Floats
-from trackers.running.discovery import find_installed
 from trackers.running.runner import MAX_SEED
 from ustrack_web.runs import entries
 from ustrack_web.runs.access import visible_benchmarks
 from ustrack_web.runs.benchmarks import create_benchmark
+from ustrack_web.runs.choices import configurations_for
 from ustrack_web.runs.models import Benchmark, Entry, Result, Run
 from ustrack_web.studies.access import visible_studies
 from ustrack_web.studies.serializers import Visible
@@ -48,10 +48,15 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
 class NewEntriesSerializer(serializers.Serializer[list[Entry]]):
     benchmark = Visible(visible_benchmarks)
     trackers = serializers.ListField(
-        child=serializers.CharField(), allow_empty=False, error_messages={"empty": "Choose at least one."}
+        child=serializers.CharField(),
+        allow_empty=False,
+        error_messages={"empty": "Choose at least one."},
+        help_text="Installed ids; or `name@owner` for your latest version, `name@owner:VERSION` for another.",
     )
     preset = serializers.CharField(default="", allow_blank=True)
-    parameters = serializers.DictField(default=dict, help_text="Those that differ from the defaults.")
+    parameters = serializers.DictField(
+        default=dict, help_text="Those that differ from the defaults. A list of values enters each of them."
+    )
     seeds = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=MAX_SEED),
         default=[0],
@@ -61,12 +66,30 @@ class NewEntriesSerializer(serializers.Serializer[list[Entry]]):
 
     @transaction.atomic
     def create(self, validated_data: dict[str, Any]) -> list[Entry]:
-        configurations = [
-            entries.configure(find_installed(tracker), validated_data["parameters"], validated_data["preset"])
-            for tracker in dict.fromkeys(validated_data["trackers"])
-        ]
         owner = self.context["request"].user
+        configurations = configurations_for(
+            owner, validated_data["trackers"], validated_data["parameters"], validated_data["preset"]
+        )
         return entries.enter(validated_data["benchmark"], configurations, owner, validated_data["seeds"])
+
+
+class FilesSerializer(serializers.Serializer[dict[str, Any]]):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
+    paths = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="Each file's path within its folder, where there are subfolders.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        paths = attrs.get("paths") or [file.name for file in attrs["files"]]
+        if len(paths) != len(attrs["files"]):
+            raise serializers.ValidationError({"paths": "Give one for each file, or none."})
+        return attrs | {"named_files": list(zip(paths, attrs["files"], strict=True))}
+
+
+class ResultFilesSerializer(FilesSerializer):
+    name = serializers.CharField(max_length=64, help_text="The tracker's name.")
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):

@@ -1,11 +1,31 @@
-from trackers.running.runner import Runner
+import logging
+import sys
+from typing import Any
+
+from celery.signals import worker_ready
+
 from ustrack_web.jobs.broker import app
 from ustrack_web.runs.execution import Batch
 from ustrack_web.runs.models import Run
+from ustrack_web.submissions.hosting import Host
+
+logger = logging.getLogger(__name__)
+
+# A thread that times a tracker may wait this long for one that is busy with Python. The default is 5 ms.
+SWITCH_SECONDS = 0.0001
 
 
 @app.task(name=Run.task)
-def run_batch(run_id: int) -> None:
-    """The named run is in line with the others, so the batch reaches it in its turn."""
-    with Runner() as runner:
-        Batch(runner).work()
+def run_batch(job_id: int) -> None:
+    """The named run or check is in line with the others, so the batch reaches it in its turn."""
+    with Host() as host:
+        Batch(host).work()
+
+
+@worker_ready.connect
+def prepare_for_runs(**_: Any) -> None:
+    if Run.queue.value in app.amqp.queues.consume_from:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        with Host() as host:
+            if host.problem:
+                logger.warning("This worker %s. It will run only submissions that are trusted.", host.problem)

@@ -1,5 +1,6 @@
 from django.db import models
 
+from trackers.running.spec import TrackerSpec
 from ustrack_web.accounts.models import User
 from ustrack_web.jobs.models import Job, Queue
 from ustrack_web.studies.models import Patient
@@ -56,9 +57,13 @@ class Submission(Job):
     def __str__(self) -> str:
         return str(self.version)
 
+    @property
+    def spec(self) -> TrackerSpec:
+        return TrackerSpec.from_json(self.described)
+
 
 class Worker(models.Model):
-    """What a machine that runs trackers found when it last started."""
+    """What a machine that runs trackers found when it last tested its confinement."""
 
     host = models.CharField(max_length=255, unique=True)
     problem = models.TextField(blank=True, help_text="Why it cannot confine a plugin; empty if it can.")

@@ -1,9 +1,12 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from tests.web import factories
 from tests.web.access.route import ADMINISTRATOR, MEMBERS, RESEARCHERS, SIGNED_IN, Route
 
 ROUTES = [
     Route("GET /benchmarks/", SIGNED_IN),
     Route("GET /benchmarks/{benchmark.pk}/", MEMBERS),
+    Route("GET /benchmarks/{benchmark.pk}/parameters/?tracker=ncc", RESEARCHERS),
     Route("GET /entries/{entry.pk}/", MEMBERS),
     Route("GET /api/benchmarks/", SIGNED_IN, lists_study_rows=True),
     Route(
@@ -15,6 +18,13 @@ ROUTES = [
     Route("GET /api/benchmarks/{benchmark.pk}/", MEMBERS),
     Route("DELETE /api/benchmarks/{benchmark.pk}/", ADMINISTRATOR),
     Route("POST /api/benchmarks/{benchmark.pk}/add-new-targets/", ADMINISTRATOR),
+    Route(
+        "POST /api/benchmarks/{benchmark.pk}/result-files/",
+        RESEARCHERS,
+        lambda world: {"name": "mine", "files": SimpleUploadedFile("notes.txt", b"")},
+        format="multipart",
+        also_fine=(400,),
+    ),
     Route("GET /api/entries/", SIGNED_IN, lists_study_rows=True),
     Route(
         "POST /api/entries/",
