@@ -21,6 +21,7 @@ COMMANDS = {
     "track": Command("trackers.cli.track", "follow one box through a scan"),
     "eval": Command("trackers.cli.evaluate", "run trackers on a dataset and score them"),
     "score": Command("trackers.cli.score", "score stored results against a dataset"),
+    "report": Command("trackers.cli.report", "write the leaderboard as one HTML file"),
     "frames": Command("trackers.cli.frames", "write a scan's frames as PNG files"),
     "fill": Command("trackers.cli.fill", "fill the frames between keyframes, guided by a tracker"),
     "plugin": Command("trackers.cli.plugin", "start, check or submit a tracker of your own"),

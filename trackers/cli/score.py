@@ -9,7 +9,7 @@ from trackers.errors import InputError
 from trackers.formats.dataset import read_dataset
 from trackers.formats.results import differing_settings, read_result, tracker_folders
 from trackers.metrics.result import RunResult
-from trackers.metrics.score import Score, score_run
+from trackers.metrics.score import Score, score_runs
 from trackers.metrics.summary import ranked, summarise
 from trackers.report.table import text_table
 
@@ -31,7 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
             _tell(f"{error}. {entry.sequence} is left out for every tracker.")
             status = 1
             continue
-        for folder, tracker_scores in scores.items():
+        results = []
+        for folder in scores:
             try:
                 result = read_result(folder, entry.sequence, len(truth))
                 if result.failed:
@@ -39,7 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
             except InputError as error:
                 _tell(f"{error}. It counts as a failed run.")
                 result, status = RunResult.failure(len(truth), str(error)), 1
-            tracker_scores.append(score_run(truth, result, entry.mm_per_px))
+            results.append(result)
+        for found, vector in zip(scores.values(), score_runs(truth, results, entry.mm_per_px), strict=True):
+            found.append(Score(vector))
     if not any(scores.values()):
         raise InputError(f"{arguments.dataset} has no ground truth that can be read")
 

@@ -1,27 +1,38 @@
-/** The leaderboard's filters and plots. */
-import { find } from "./dom.js";
+/** Changes a leaderboard's filters and view in the address, and then on the page without reloading Plotly. */
+import { refresh } from "./live.js";
 
-/** @type {{ react: (id: string, data: object[], layout: object, config: object) => void }} */
-const Plotly = Reflect.get(window, "Plotly");
-
-// Without the last two, Plotly's toolbar would link to its makers' site and offer to send the figure there.
-const CONFIG = { responsive: true, displaylogo: false, showSendToCloud: false };
-
-function draw() {
-  const figures = JSON.parse(find(document, "#figures", HTMLScriptElement).text);
-  find(document, "#plots", HTMLElement).hidden = figures.success.data.length === 0;
-  for (const [id, { data, layout }] of Object.entries(figures)) {
-    Plotly.react(id, data, { ...layout, uirevision: "kept" }, CONFIG);
-  }
+async function show() {
+  document.body.ariaBusy = "true";
+  await refresh();
+  document.body.ariaBusy = null;
 }
 
-const filters = find(document, "#filters", HTMLFormElement);
-filters.addEventListener("change", (event) => {
-  const { name, value } = /** @type {HTMLSelectElement} */ (event.target);
+/** @param {URL} address */
+function go(address) {
+  history.pushState(null, "", address);
+  show();
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement) || !target.closest("#filters")) return;
+  const address = new URL(location.href);
+  const query = address.searchParams;
   // Another split has other patients, so it starts without filters.
-  if (name === "split") location.search = `split=${value}`;
-  else filters.submit();
+  if (target.name === "split") for (const name of [...query.keys()]) if (!["view", "show"].includes(name)) query.delete(name);
+  if (target.value) query.set(target.name, target.value);
+  else query.delete(target.name);
+  go(address);
 });
 
-document.addEventListener("refreshed", draw);
-draw();
+document.addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a[data-stay]");
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const address = new URL(link.href);
+  // The trackers in the plots may have been chosen after the link was made.
+  address.searchParams.delete("show");
+  for (const name of new URLSearchParams(location.search).getAll("show")) address.searchParams.append("show", name);
+  go(address);
+});
+
+addEventListener("popstate", show);

@@ -1,0 +1,1 @@
+"""Leaderboards, clips and snapshots in the REST API."""
