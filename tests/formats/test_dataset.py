@@ -44,6 +44,13 @@ def test_a_subset_takes_the_rest_from_the_index_and_hidden_belongs_to_the_patien
     assert [(entry.structure, entry.split) for entry in entries] == [("artery", "open"), ("nerve", "hidden")]
 
 
+def test_a_patient_is_one_however_the_name_is_encoded(make):
+    index = f"{HEADER},split\na,Zo\xeb 1,nerve,hidden\nb,Zoe\u0308\xa01,nerve,open"
+    assert {(entry.patient, entry.split) for entry in read_dataset(make({"scans.csv": index}))} == {
+        ("Zoë 1", "hidden")
+    }
+
+
 def test_without_an_index_each_folder_is_a_sequence_and_a_patient(make):
     root = make({f"{name}/groundtruth.txt": "1,2,3,4" for name in ("s10", "s2", ".trash", "__MACOSX")})
     assert [entry.patient for entry in read_dataset(root)] == ["s2", "s10"]
@@ -52,6 +59,7 @@ def test_without_an_index_each_folder_is_a_sequence_and_a_patient(make):
 @pytest.mark.parametrize(
     ("index", "message"),
     [
+        (f"{HEADER}\na,p\0,nerve", "zero byte"),
         (HEADER, "lists no sequences"),
         (f"{HEADER}\na,,nerve", "line 2: the patient is missing"),
         (f"{HEADER}\n,p,nerve", "line 2: the sequence is missing"),

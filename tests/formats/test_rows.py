@@ -66,6 +66,7 @@ def test_a_workbook_is_read_as_a_table():
         ("x,y,w,h", "not four numbers"),
         ("-\n-", "labels no frame"),
         ("1,2,3,4\n" * 50_001, "the limit is 50,000 frames"),
+        ("frame,class,x,y,w,h\n0,a,1,2,3,4\n0,b,1,2,3,4\n1,,1,2,3,4", "line 4: the structure is missing"),
         ("frame,x,y,w,h", "has no boxes"),
         ("frame,x,y\n0,1,2", "needs the columns x, y, w and h"),
         ("frame,x,y,w,h\n0,1,2,3,4\n1,,,,", "line 3: the box is empty, which could mean absent or"),
@@ -95,6 +96,16 @@ def test_what_is_wrong_or_ambiguous_is_named(text, message):
 def test_three_decimals_are_decimals_where_other_numbers_show_it():
     assert Read("1,234;20,125;3;4").frames == [[1.234, 20.125, 3, 4]]
     assert Read("1.234\t2\t3\t4").frames == [[1.234, 2, 3, 4]]
+
+
+def test_a_thousands_separator_that_can_be_nothing_else_is_dropped():
+    assert Read("1.010,5;1,200.25;1\xa0000;4").frames == [[1010.5, 1200.25, 1000, 4]]
+    assert Read('frame,x,y,w,h\n0,"1,010.5",2,3,4').frames == [[1010.5, 2, 3, 4]]
+
+
+def test_rows_without_a_box_need_not_name_the_only_target():
+    read = Read("frame,class,x,y,w,h\n0,,nan,nan,nan,nan\n1,nerve,1,2,3.25,4")
+    assert (read.frames, read.annotation.structure) == ([ABSENT, B], "nerve")
 
 
 def test_the_scan_is_checked_against_the_boxes():

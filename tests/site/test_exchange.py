@@ -33,9 +33,9 @@ def test_an_annotator_imports_over_a_drawn_box_and_exports_the_track_and_the_stu
         dialog.get_by_label(question).select_option(answer)
         page.screenshot(path=tmp_path / "question.png")
         dialog.get_by_role("button", name="Import").click()
-    expect(dialog).to_contain_text("Imported 2")
+    expect(dialog).to_contain_text("Your track changed on 2")
     page.screenshot(path=tmp_path / "imported.png")
-    editor.click("Close")
+    editor.click("Done")
     assert [mark["box"] for mark in editor.saved().values()] == [[10.5, 20, 30, 40], [12, 20, 30, 40]]
     assert editor.get(f"/api/my-tracks/{target}/revisions/1/")["marks"][0]["origin"] == "drawn"
     page.screenshot(path=tmp_path / "editor.png")

@@ -39,7 +39,7 @@ class Written(NamedTuple):
     notes: list[str]
 
 
-def count_frames(count: int, kind: str = "") -> str:
+def count_frames(count: int | np.integer, kind: str = "") -> str:
     return f"{count:,} {f'{kind} frame'.strip()}{'' if count == 1 else 's'}"
 
 

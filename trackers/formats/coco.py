@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,9 @@ def read(reading: Reading) -> Annotation:
     document = reading.json
     with reading.expecting("the COCO file"):
         images = {image["id"]: image for image in document["images"]}
-        categories = {item["id"]: str(item["name"]) for item in document.get("categories", [])}
+        categories = {
+            item["id"]: str(item.get("name") or "").strip() for item in document.get("categories", [])
+        }
         videos = {video["id"]: video for video in document.get("videos", [])}
         tracks: dict[str, list[Any]] = {}
         for item in document["annotations"]:
@@ -32,7 +35,7 @@ def read(reading: Reading) -> Annotation:
         first = images[tracks[key][0]["image_id"]]
         own = [image for image in images.values() if image.get("video_id") == first.get("video_id")]
         frames = _frames_by_id(reading, own)
-        stated = videos.get(first.get("video_id"), {}).get("length") or 0
+        stated = int(videos.get(first.get("video_id"), {}).get("length") or 0)
         track = Track.unlabelled(reading.length(max(stated, max(frames.values()) + 1)))
         put_absence(track, list(frames.values()))
         for item in tracks[key]:
@@ -74,8 +77,9 @@ def _identity(item: Any) -> str:
 
 def _frames_by_id(reading: Reading, images: list[Any]) -> dict[Any, int]:
     place = str(reading.source)
+    numbers: Sequence[float]
     if all("frame_id" in image for image in images):
-        numbers, first = [image["frame_id"] for image in images], reading.first_frame or 0
+        numbers, first = [float(image["frame_id"]) for image in images], reading.first_frame or 0
     else:
         images = sorted(images, key=lambda image: natural_key(image["file_name"]))
         numbers, first = _numbers_in_names(reading, [image["file_name"] for image in images])

@@ -1,6 +1,7 @@
 """Datasets on disk: scans.csv, and a folder for each sequence. docs/formats.md has the layout."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -143,6 +144,10 @@ def _by_sequence(path: Path) -> dict[str, Record]:
         if sequence.casefold() in seen:
             raise InputError(f"{record.place}: the sequence {sequence!r} is listed twice")
         seen.add(sequence.casefold())
+        # Names that look the same are the same, or a hidden patient would have an open twin.
+        for column in record.cells.keys() & {"patient", "structure"}:
+            name = record.cells[column].replace("\N{NO-BREAK SPACE}", " ")
+            record.cells[column] = unicodedata.normalize("NFC", name)
         records[sequence] = record
     if not records:
         raise InputError(f"{path} lists no sequences")

@@ -52,6 +52,8 @@ def read_text(source: Source) -> str:
         text = io.TextIOWrapper(io.BytesIO(read_bytes(source)), encoding="utf-8-sig").read().rstrip()
     except UnicodeDecodeError:
         raise InputError(f'{source} is not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")') from None
+    if "\0" in text:
+        raise InputError(f"{source} is not text: it has a zero byte. Save it as UTF-8")
     if not text:
         raise InputError(f"{source} is empty")
     return text

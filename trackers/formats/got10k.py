@@ -34,7 +34,7 @@ def write(annotation: Annotation) -> Written:
         TRUTH: format_rows(track),
         "absence.label": format_flags(~track.visible, "\n"),
         "cover.label": format_flags(track.visible * FULLY_VISIBLE, "\n"),
-        "cut_by_image.label": format_flags(cut, "\n"),
+        "cut_by_image.label": format_flags(np.asarray(cut), "\n"),
         "meta_info.ini": "\n".join(details) + "\n",
     }
     return Written(files, unlabelled_as_absent(track.labels, "GOT-10k"))

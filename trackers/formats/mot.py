@@ -58,7 +58,7 @@ def _length(reading: Reading, least: int) -> int:
     if reading.frames:
         return reading.frames
     details = read_text(reading.beside[DETAILS]) if DETAILS in reading.beside else ""
-    if stated := re.search(r"^seqLength *= *([0-9]{1,9})", details, re.IGNORECASE | re.MULTILINE):
+    if stated := re.search(r"^seqLength\W*([0-9]{1,9})", details, re.IGNORECASE | re.MULTILINE):
         return reading.length(max(least, int(stated[1])))
     reading.notes.append(
         "MOT does not say how long the scan is, so the track ends with the file's last frame."

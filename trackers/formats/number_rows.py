@@ -12,6 +12,7 @@ BLANKS = DELIMITERS + ' "\N{NO-BREAK SPACE}'
 NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?|nan|inf)", re.IGNORECASE)
 # Frames are at most 4096 pixels a side, so only these could hold a thousands separator.
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-4][.,][0-9]{3}")
+GROUPED = re.compile(r"-?[1-9]([.,](?=...[.,])|[\xa0\u202f'])[0-9]{3}((?!\1)[.,][0-9]+)?")
 # A first line like these is a frame, however badly written. Taking it for a title would shift every box.
 FRAME_LIKE = re.compile(
     r"""[\s"'(\[#]*([-+.0-9\u2212\u2013]|m[0-9]+,|(nan|inf|n/?a|none|null|absent)\b)""", re.IGNORECASE
@@ -59,8 +60,10 @@ def parse_rows(source: Source, lines: Sequence[str], first_line: int) -> list[Ro
     return rows
 
 
-def plain_minus(text: str) -> str:
-    return text.replace("\N{MINUS SIGN}", "-")
+def plain_number(cell: str) -> str:
+    """Without a typeset minus, or a thousands separator that cannot be a decimal mark."""
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    return cell.replace(grouped[1], "") if (grouped := GROUPED.fullmatch(cell)) else cell
 
 
 def to_float(cell: str) -> float:
@@ -86,11 +89,10 @@ def check_decimal_marks(cells: Sequence[tuple[str, str]], semicolons: bool) -> N
 
 
 def _number_cells(text: str) -> list[str]:
-    text = plain_minus(text)
     for delimiter in DELIMITERS + " ":
-        if delimiter in text or delimiter == " ":
+        if delimiter in text or delimiter in ", ":
             # A table need not start in the sheet's first column.
-            cells = split_line(text.lstrip(delimiter + " "), delimiter)
+            cells = [plain_number(cell) for cell in split_line(text.lstrip(delimiter + " "), delimiter)]
             if all(map(NUMBER.fullmatch, cells)):
                 return cells
     return []

@@ -7,7 +7,7 @@ from trackers.errors import InputError
 from trackers.formats.annotation import Annotation, Written
 from trackers.formats.box_rows import UNLABELLED, format_box
 from trackers.formats.boxes import ORIGIN_WORDS, ORIGINS_BY_WORD
-from trackers.formats.number_rows import NUMBER, check_decimal_marks, plain_minus, to_float
+from trackers.formats.number_rows import NUMBER, check_decimal_marks, plain_number, to_float
 from trackers.formats.reading import Reading, from_corners, put_box
 from trackers.formats.tables import Record, Sheet, read_table
 from trackers.tracks.track import Label, Origin, Track
@@ -51,6 +51,8 @@ def read(reading: Reading) -> Annotation:
             f"{reading.source} needs the columns x, y, w and h in pixels, or x1, y1, x2 and y2; "
             f"it has {', '.join(sheet.columns)[:120]}"
         )
+    if not sheet.records:
+        raise InputError(f"{reading.source} has no boxes")
     _check_numbers(sheet, layout)
     records, structure = _chosen_records(reading, sheet)
     numbers = [to_float(cells["frame"]) for _, cells in sheet.records]
@@ -73,7 +75,7 @@ def read(reading: Reading) -> Annotation:
         if label is Label.VISIBLE:
             put_box(track, frame, box, record.place)
         if label is not Label.UNLABELLED:
-            track.labels[frame], track.origins[frame] = label, _origin(record)
+            track.labels[frame], track.origins[frame] = int(label), int(_origin(record))
     return Annotation(track, structure)
 
 
@@ -99,26 +101,33 @@ def _check_numbers(sheet: Sheet, columns: tuple[str, ...]) -> None:
             raise InputError(f"{place}: the frame is {frame[:30]!r}, and must be a number")
         for column in columns:
             cell = cells.get(column, UNLABELLED)
-            if cell != UNLABELLED and not (cell.isascii() and cell.isdigit()):
-                cell = cells[column] = plain_minus(cell)
+            if cell != UNLABELLED and not NUMBER.fullmatch(cell):
+                cell = cells[column] = plain_number(cell)
                 if not NUMBER.fullmatch(cell):
                     raise InputError(f"{place}: {column} is {cell[:30]!r}, and must be a number of pixels")
-                spelled.append((place, cell))
+            spelled.append((place, cell))
     check_decimal_marks(spelled, semicolons=sheet.delimiter == ";")
 
 
 def _chosen_records(reading: Reading, sheet: Sheet) -> tuple[list[Record], str]:
     """A table may hold several targets, or the targets of several scans."""
-    columns = [name for name in ("sequence", "scan", "video", "track", "structure") if name in sheet.columns]
+    columns: list[str] = [
+        name for name in ("sequence", "scan", "video", "track", "structure") if name in sheet.columns
+    ]
     frames = [cells["frame"] for _, cells in sheet.records]
     # These may instead number or describe single rows.
     if len(set(frames)) < len(frames):
         columns += [name for name in ("id", "label") if name in sheet.columns]
+    # A column with one value parts nothing, though rows without a box may leave it empty.
+    values = {name: {cells[name] for _, cells in sheet.records if name in cells} for name in columns}
+    columns = [name for name in columns if len(values[name]) > 1]
     groups: dict[str, list[Record]] = {}
     for record in sheet.records:
-        groups.setdefault("/".join([record.cells.get(name, "") for name in columns]), []).append(record)
-    labels = {key: records[0].cells.get("structure", "") for key, records in groups.items()}
-    key = reading.choose(labels)
+        if empty := [name for name in columns if name not in record.cells]:
+            raise InputError(f"{record.place}: the {empty[0]} is missing, and the table has several")
+        groups.setdefault("/".join([record.cells[name] for name in columns]), []).append(record)
+    labels = {key: max(cells.get("structure", "") for _, cells in records) for key, records in groups.items()}
+    key = reading.choose(labels) if columns else ""
     return groups[key], labels[key]
 
 

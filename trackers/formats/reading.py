@@ -18,6 +18,8 @@ from trackers.scans.scan import MAX_FRAMES
 from trackers.tracks.track import Label, Origin, Track
 
 MOST_CHOICES = 200
+# NumPy takes a plain int many times as fast as a member of an enum.
+VISIBLE, IMPORTED = Label.VISIBLE.value, Origin.IMPORTED.value
 
 
 class Question(InputError):
@@ -26,7 +28,7 @@ class Question(InputError):
     def __init__(self, message: str, option: str, choices: Mapping[str, str]) -> None:
         super().__init__(message)
         self.option = option
-        self.choices = dict(islice(choices.items(), MOST_CHOICES))
+        self.choices = {key: meaning[:200] for key, meaning in islice(choices.items(), MOST_CHOICES)}
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Reading:
         """The id of the wanted track. `tracks` maps ids to labels, and a unique label chooses too."""
         if not tracks:
             raise InputError(f"{self.source} has no boxes")
-        if self.track in tracks:
+        if self.track and self.track in tracks:
             return self.track
         wanted = self.track.casefold()
         matches = [key for key, label in tracks.items() if not wanted or label.casefold() == wanted]
@@ -124,9 +126,9 @@ def check_box(place: str, box: Sequence[float]) -> None:
 
 def put_box(track: Track, frame: int, box: Sequence[float], place: str) -> None:
     check_box(place, box)
-    if track.labels[frame] == Label.VISIBLE.value and track.boxes[frame].tolist() != list(box):
+    if track.labels[frame] == VISIBLE and track.boxes[frame].tolist() != list(box):
         raise InputError(f"{place}: this frame already has another box of the same track")
-    track.boxes[frame], track.labels[frame], track.origins[frame] = box, Label.VISIBLE, Origin.IMPORTED
+    track.boxes[frame], track.labels[frame], track.origins[frame] = box, VISIBLE, IMPORTED
 
 
 def put_absence(track: Track, frames: Any) -> None:

@@ -3,6 +3,7 @@ import { ApiError, call } from "./api.js";
 import { find, make, showError } from "./dom.js";
 
 const POLL_MS = 100;
+const IMPORTED = "ustrack-imported";
 
 /** The server must have every edit before it reads or changes the track. */
 async function editsSaved() {
@@ -27,7 +28,7 @@ function showOutcome(form, text, notes = []) {
  */
 function ask(form, { detail, field, choices }) {
   const options = choices.map(({ value, meaning }) => {
-    const text = field === "track" ? [value, meaning].filter(Boolean).join(": ") : meaning;
+    const text = field === "track" ? [...new Set([value, meaning])].filter(Boolean).join(": ") : meaning;
     return make("option", { value }, text);
   });
   const select = make("select", { name: field, required: true }, make("option", { value: "" }, "Choose…"), ...options);
@@ -49,8 +50,8 @@ async function importFile(form) {
   const read = `The file has ${visible} visible, ${absent} absent and ${unlabelled} unlabelled frames.`;
   if (!changed) return showOutcome(form, `${read} Your track did not change.`, notes);
   // The editor starts again from the new revision, and the outcome waits for it.
-  const text = `${read} Imported ${changed}; History has your track as it was.`;
-  sessionStorage.setItem(form.action, JSON.stringify([answer.revision > 1 ? text : `${read} They are your track now.`, notes]));
+  const earlier = answer.revision > 1 ? " History has it as it was." : "";
+  sessionStorage.setItem(IMPORTED, JSON.stringify([`${read} Your track changed on ${changed}.${earlier}`, notes]));
   location.reload();
 }
 
@@ -70,6 +71,9 @@ async function exportFile(form) {
 
 /** @param {HTMLDialogElement} dialog */
 async function open(dialog) {
+  // The page began with the reference chosen if the track was empty then.
+  const own = dialog.querySelector("[data-own]");
+  if (own instanceof HTMLOptionElement && document.querySelector("[data-command=undo]:enabled")) own.selected = true;
   dialog.showModal();
   const select = find(dialog, "[name=format], [name=to]", HTMLSelectElement);
   /** @type {{name: string, title: string}[]} */
@@ -99,12 +103,13 @@ for (const button of document.querySelectorAll("button[data-opens]")) {
     if (find(form, ".outcome", HTMLElement).textContent === "Working…") showOutcome(form);
     submit.disabled = false;
   };
+}
 
-  const waiting = dialog.id === "import" && sessionStorage.getItem(form.action);
-  if (waiting) {
-    sessionStorage.removeItem(form.action);
-    const [text, notes] = JSON.parse(waiting);
-    showOutcome(form, text, notes);
-    open(dialog).catch(fail);
-  }
+const imported = sessionStorage.getItem(IMPORTED);
+if (imported) {
+  sessionStorage.removeItem(IMPORTED);
+  const dialog = find(document, "#imported", HTMLDialogElement);
+  const [text, notes] = JSON.parse(imported);
+  showOutcome(find(dialog, "form", HTMLFormElement), text, notes);
+  dialog.showModal();
 }
