@@ -42,11 +42,11 @@ def requeue_expired(kind: type[Job], lease_time: timedelta) -> None:
 
 @transaction.atomic
 def resend_stale(kind: type[Job], patience: timedelta) -> None:
-    jobs = kind._default_manager
     # While workers are busy, a waiting job is only in line. Once they idle, its message is lost.
-    if jobs.filter(worked_at__gt=Now() - patience).exists():
+    in_same_line = [other._default_manager for other in job_kinds() if other.queue == kind.queue]
+    if any(jobs.filter(worked_at__gt=Now() - patience).exists() for jobs in in_same_line):
         return
-    queued = jobs.filter(status=Status.QUEUED)
+    queued = kind._default_manager.filter(status=Status.QUEUED)
     for resends in set(queued.values_list("resends", flat=True)):
         stale = queued.filter(resends=resends, sent_at__lt=Now() - patience * 2**resends)
         if resends < MOST_RESENDS:

@@ -43,6 +43,6 @@ class Status(views.APIView):
 
     readers = ADMINISTRATORS
 
-    @extend_schema(responses={200: resolve_type_hint(SiteStatus)})
+    @extend_schema(responses={200: resolve_type_hint(SiteStatus)})  # type: ignore[no-untyped-call]
     def get(self, request: Request) -> Response:
         return Response(site_status())

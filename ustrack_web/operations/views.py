@@ -38,7 +38,7 @@ def audit_log(request: HttpRequest) -> HttpResponse:
 
 def present_names(subjects: set[str]) -> dict[str, str]:
     """What these subjects are called now, for those that still exist."""
-    names = {}
+    names: dict[str, str] = {}
     for kind, rows in NAMED.items():
         ids = [subject.partition("/")[2] for subject in subjects if subject.startswith(f"{kind}/")]
         names |= {f"{kind}/{row.pk}": str(row) for row in rows.filter(pk__in=ids)}
