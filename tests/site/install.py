@@ -65,12 +65,20 @@ class Client:
         return self.call("POST", path, json=body)
 
     def upload(self, path, study, patient="p1", structure="median nerve"):
-        """Send a file, wait for its ingest to end, and give the upload."""
-        fields = {"study": study, "patient": patient, "structure": structure}
+        """Send a file, confirm a mask that keeps every pixel, and give the finished upload."""
+        upload = self.settled(self.send(path, study=study, patient=patient, structure=structure))
+        if upload["status"] == "unconfirmed":
+            width, height = upload["width"], upload["height"]
+            whole = {"outline": [[0, 0], [width, 0], [width, height], [0, height]]}
+            upload = self.settled(self.post(f"/api/uploads/{upload['id']}/confirm/", mask=whole))
+        return upload
+
+    def send(self, path, **fields):
         with path.open("rb") as file:
-            url = (
-                f"/api/uploads/{self.call('POST', '/api/uploads/', data=fields, files={'file': file})['id']}/"
-            )
+            return self.call("POST", "/api/uploads/", data=fields, files={"file": file})
+
+    def settled(self, upload):
+        url = f"/api/uploads/{upload['id']}/"
         wait_for(lambda: self.get(url)["status"] not in ("queued", "running"))
         return self.get(url)
 

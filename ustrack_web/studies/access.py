@@ -11,16 +11,21 @@ def visible_studies(user: User) -> QuerySet[Study]:
 
 
 def visible_patients(user: User) -> QuerySet[Patient]:
-    patients = Patient.objects.filter(study__in=visible_studies(user))
-    return patients if user.sees_hidden else patients.filter(hidden=False)
+    return Patient.objects.filter(**_patient_rules(user, ""))
 
 
 def visible_scans(user: User) -> QuerySet[Scan]:
-    return Scan.objects.filter(patient__in=visible_patients(user))
+    return Scan.objects.filter(**_patient_rules(user, "patient__"))
 
 
 def visible_targets(user: User) -> QuerySet[Target]:
-    return Target.objects.filter(scan__patient__in=visible_patients(user))
+    return Target.objects.filter(**_patient_rules(user, "scan__patient__"))
+
+
+def _patient_rules(user: User, path: str) -> dict[str, object]:
+    """One flat filter, since every frame and save goes through it."""
+    rules: dict[str, object] = {} if user.administers else {f"{path}study__members": user}
+    return rules if user.sees_hidden else rules | {f"{path}hidden": False}
 
 
 def own_uploads(user: User) -> QuerySet[Upload]:

@@ -1,18 +1,19 @@
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, parsers, viewsets
+from rest_framework import mixins, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from trackers.errors import InputError
 from ustrack_web.accounts.access import user_of
-from ustrack_web.accounts.models import ANNOTATORS
-from ustrack_web.jobs import services as jobs
+from ustrack_web.accounts.models import ADMINISTRATORS, ANNOTATORS, Role
 from ustrack_web.studies import access, serializers
 from ustrack_web.studies.files import frames_of
-from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target, Upload
+from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target
+from ustrack_web.studies.services import delete_patient
 
 
 class Studies(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Study]):
@@ -38,8 +39,8 @@ class Structures(viewsets.ModelViewSet[Structure]):
         instance.delete()
 
 
-class Patients(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Patient]):
-    """Pseudonyms. An administrator can hide a patient from researchers."""
+class Patients(mixins.UpdateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Patient]):
+    """Pseudonyms. An administrator can hide a patient from researchers, or delete everything of theirs."""
 
     queryset = Patient.objects.none()
     serializer_class = serializers.PatientSerializer
@@ -48,13 +49,20 @@ class Patients(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Patient]):
     def get_queryset(self) -> QuerySet[Patient]:
         return access.visible_patients(user_of(self.request))
 
+    def perform_destroy(self, instance: Patient) -> None:
+        delete_patient(instance)
 
-class Scans(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Scan]):
-    """Recordings. Deleting one deletes its frames, tracks, references and runs."""
+
+class Scans(mixins.UpdateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Scan]):
+    """Recordings. Annotators can set the scale. Deleting one deletes its frames, tracks and runs."""
 
     queryset = Scan.objects.none()
     serializer_class = serializers.ScanSerializer
     parents = {"study": "patient__study", "patient": "patient"}
+
+    @property
+    def writers(self) -> Collection[Role]:
+        return ADMINISTRATORS if self.action == "destroy" else ANNOTATORS
 
     def get_queryset(self) -> QuerySet[Scan]:
         scans = access.visible_scans(user_of(self.request))
@@ -80,22 +88,3 @@ class Targets(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet[Target]):
 
     def get_queryset(self) -> QuerySet[Target]:
         return access.visible_targets(user_of(self.request)).select_related("structure")
-
-
-class Uploads(mixins.CreateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Upload]):
-    """Your files on their way to becoming scans. When `status` is `done`, `scan` names the result."""
-
-    queryset = Upload.objects.none()
-    serializer_class = serializers.UploadSerializer
-    parser_classes = [parsers.MultiPartParser]
-    parents = {"study": "study"}
-    readers = writers = ANNOTATORS
-
-    def get_queryset(self) -> QuerySet[Upload]:
-        return access.own_uploads(user_of(self.request))
-
-    @extend_schema(request=None, responses={204: None})
-    @action(detail=True, methods=["post"])
-    def retry(self, request: Request, pk: str) -> Response:
-        jobs.retry(Upload.objects.filter(pk=self.get_object().pk))
-        return Response(status=204)

@@ -52,6 +52,7 @@ class Scan(models.Model):
     fps = models.FloatField(null=True)
     mm_per_px_x = models.FloatField(null=True)
     mm_per_px_y = models.FloatField(null=True)
+    pixel_aspect = models.FloatField(default=1, help_text="A pixel's width over its height.")
     scanner = models.CharField(max_length=200, blank=True)
     tags = models.JSONField(default=list)
     simulated = models.BooleanField(default=False)
@@ -82,22 +83,45 @@ class Target(models.Model):
 
 
 class Upload(Job):
-    """A file on its way to becoming a scan. Only its uploader sees it."""
+    """A file on its way to becoming a scan. Only its uploader sees it.
+
+    The job runs three times: it reads the file, masks the frames once that is confirmed, and erases the rest.
+    """
 
     queue = Queue.INGEST
     task = "studies.ingest"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     uploader = models.ForeignKey(User, models.PROTECT)
-    folder = models.CharField(max_length=100, help_text="Where the file waits in the site's storage.")
-    file_name = models.CharField(max_length=255, blank=True, help_text="Forgotten once the scan is made.")
-    patient = models.CharField(max_length=100)
+    folder = models.CharField(max_length=100, help_text="Holds all that is unmasked, and the file's name.")
+    checksum = models.CharField(max_length=64, blank=True)
+
+    # What reading found.
+    draft = models.CharField(max_length=100, blank=True, help_text="The store of the unmasked frames.")
+    frames = models.PositiveIntegerField(null=True)
+    width = models.PositiveIntegerField(null=True)
+    height = models.PositiveIntegerField(null=True)
+    pixel_aspect = models.FloatField(default=1)
+    scanner = models.CharField(max_length=200, blank=True)
+    scale_doubt = models.TextField(blank=True, help_text="Why the file's own scale was not taken.")
+    pseudonym = models.CharField(max_length=100, blank=True, help_text="Made from the DICOM patient ID.")
+    id_digest = models.CharField(max_length=64, blank=True, help_text="To know that ID if it is typed.")
+    proposal = models.JSONField(null=True)
+
+    # What the uploader confirms.
+    patient = models.CharField(max_length=100, blank=True, help_text="A pseudonym, never a real name or ID.")
     hidden = models.BooleanField(default=False)
-    structure = models.CharField(max_length=100)
+    structure = models.CharField(max_length=100, blank=True)
+    mask = models.JSONField(null=True)
+    mm_per_px_x = models.FloatField(null=True)
+    mm_per_px_y = models.FloatField(null=True)
+    confirmed = models.BooleanField(default=False)
+
+    store = models.CharField(max_length=100, blank=True, help_text="Where the masked frames are being put.")
     scan = models.OneToOneField(Scan, models.CASCADE, null=True)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.file_name
+        return f"upload {self.pk}"

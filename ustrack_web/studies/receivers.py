@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from ustrack_web.studies.files import delete_folder
 from ustrack_web.studies.models import Scan, Upload
+from ustrack_web.studies.uploads.files import erase_files
 
 
 @receiver(post_delete, sender=Scan)
@@ -17,4 +18,4 @@ def delete_frames(instance: Scan, **_: Any) -> None:
 
 @receiver(post_delete, sender=Upload)
 def delete_uploaded_file(instance: Upload, **_: Any) -> None:
-    transaction.on_commit(lambda: delete_folder(instance.folder))
+    transaction.on_commit(lambda: erase_files(instance))

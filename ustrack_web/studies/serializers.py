@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from ustrack_web.accounts.models import User
-from ustrack_web.studies.access import visible_scans, visible_studies
-from ustrack_web.studies.ingest import accept_upload
-from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target, Upload
-from ustrack_web.studies.services import add_target
+from ustrack_web.studies.access import visible_scans
+from ustrack_web.studies.geometry import ScaleFields, settle_scale
+from ustrack_web.studies.models import Patient, Scan, Structure, Study, Target
+from ustrack_web.studies.services import add_target, set_scale
 
 
 class Visible(serializers.PrimaryKeyRelatedField[Any]):
@@ -57,13 +57,19 @@ class PatientSerializer(serializers.ModelSerializer[Patient]):
         read_only_fields = ["study", "pseudonym"]
 
 
-class ScanSerializer(serializers.ModelSerializer[Scan]):
+class ScanSerializer(ScaleFields, serializers.ModelSerializer[Scan]):
     class Meta:
         model = Scan
-        fields = [
+        read_only_fields = [
             *["id", "name", "patient", "targets", "frames", "width", "height", "fps"],
-            *["mm_per_px_x", "mm_per_px_y", "scanner", "tags", "simulated"],
+            *["pixel_aspect", "scanner", "tags", "simulated"],
         ]
+        fields = [*read_only_fields, "mm_per_px_x", "mm_per_px_y", "ruler"]
+
+    def update(self, instance: Scan, validated_data: dict[str, Any]) -> Scan:
+        if scale := settle_scale(validated_data, instance.pixel_aspect):
+            set_scale(instance, (scale["mm_per_px_x"], scale["mm_per_px_y"]) if all(scale.values()) else None)
+        return instance
 
 
 class TargetSerializer(serializers.ModelSerializer[Target]):
@@ -77,16 +83,3 @@ class TargetSerializer(serializers.ModelSerializer[Target]):
 
     def create(self, validated_data: dict[str, Any]) -> Target:
         return add_target(**validated_data)
-
-
-class UploadSerializer(serializers.ModelSerializer[Upload]):
-    study = Visible(visible_studies)
-    file = serializers.FileField(write_only=True, max_length=255)
-
-    class Meta:
-        model = Upload
-        read_only_fields = ["id", "file_name", "status", "progress", "error", "scan"]
-        fields = [*read_only_fields, "study", "file", "patient", "hidden", "structure"]
-
-    def create(self, validated_data: dict[str, Any]) -> Upload:
-        return accept_upload(uploader=self.context["request"].user, **validated_data)

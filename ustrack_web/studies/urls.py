@@ -2,6 +2,7 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from ustrack_web.studies import api, views
+from ustrack_web.studies.uploads.api import Uploads
 
 router = SimpleRouter()
 router.register("studies", api.Studies)
@@ -9,7 +10,7 @@ router.register("structures", api.Structures)
 router.register("patients", api.Patients)
 router.register("scans", api.Scans)
 router.register("targets", api.Targets)
-router.register("uploads", api.Uploads)
+router.register("uploads", Uploads)
 
 urlpatterns = [
     path("", views.studies, name="studies"),

@@ -5,11 +5,15 @@ from django.shortcuts import get_object_or_404, render
 
 from ustrack_web.accounts.access import require_role, user_of
 from ustrack_web.accounts.models import ADMINISTRATORS, Role, User
-from ustrack_web.jobs.models import Status
 from ustrack_web.studies import access
 from ustrack_web.studies.models import Structure
 
 ROWS_PER_PAGE = 50
+
+
+def search_text(request: HttpRequest) -> str:
+    """PostgreSQL refuses NUL."""
+    return request.GET.get("find", "").replace("\0", "").strip()
 
 
 def studies(request: HttpRequest) -> HttpResponse:
@@ -32,14 +36,14 @@ def study(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     study = get_object_or_404(access.visible_studies(user), pk=pk)
     scans = access.visible_scans(user).filter(patient__study=study).select_related("patient").order_by("-pk")
-    uploads = access.own_uploads(user).filter(study=study).exclude(status=Status.DONE)
+    if wanted := search_text(request):
+        scans = scans.filter(Q(name__icontains=wanted) | Q(patient__pseudonym__icontains=wanted))
     context = {
         "study": study,
         "page": Paginator(scans.prefetch_related("targets__structure"), ROWS_PER_PAGE).get_page(
             request.GET.get("page")
         ),
-        "uploads": uploads,
-        "busy": any(upload.unfinished for upload in uploads),
+        "wanted": wanted,
         "structures": Structure.objects.all(),
     }
     return render(request, "studies/study.html", context)
@@ -48,9 +52,11 @@ def study(request: HttpRequest, pk: int) -> HttpResponse:
 def study_settings(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_role(request, ADMINISTRATORS)
     study = get_object_or_404(access.visible_studies(user), pk=pk)
-    patients = access.visible_patients(user).filter(study=study)
+    wanted = search_text(request)
+    patients = access.visible_patients(user).filter(study=study, pseudonym__icontains=wanted)
     context = {
         "study": study,
+        "wanted": wanted,
         "members": set(study.members.all()),
         "people": User.objects.filter(is_active=True).exclude(role=Role.ADMINISTRATOR),
         "page": Paginator(patients, ROWS_PER_PAGE).get_page(request.GET.get("page")),

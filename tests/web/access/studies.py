@@ -1,12 +1,21 @@
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.web import factories
 from tests.web.access.route import ADMINISTRATOR, ANNOTATORS, ANY_ANNOTATOR, MEMBERS, SIGNED_IN, Route
+from trackers.scans.mask import Mask
+from ustrack_web.studies.files import new_folder, save_frames
 from ustrack_web.studies.models import Structure, Upload
 
 
 def upload(world):
     file = SimpleUploadedFile("clip.mp4", b"bytes")
     return {"study": world.study.pk, "file": file, "patient": "p", "structure": "median nerve"}
+
+
+def sheet(world):
+    return {"study": world.study.pk, "file": SimpleUploadedFile("list.csv", b"file,patient\nclip.mp4,p")}
 
 
 ROUTES = [
@@ -25,8 +34,10 @@ ROUTES = [
     Route("GET /api/patients/", SIGNED_IN, lists_study_rows=True),
     Route("GET /api/patients/{target.scan.patient_id}/", MEMBERS, shows_patient=True),
     Route("PATCH /api/patients/{target.scan.patient_id}/", ADMINISTRATOR, lambda _: {"hidden": False}),
+    Route("DELETE /api/patients/{target.scan.patient_id}/", ADMINISTRATOR),
     Route("GET /api/scans/", SIGNED_IN, lists_study_rows=True),
     Route("GET /api/scans/{target.scan_id}/", MEMBERS, shows_patient=True),
+    Route("PATCH /api/scans/{target.scan_id}/", ANNOTATORS, lambda _: {"mm_per_px_x": 1, "mm_per_px_y": 1}),
     Route("DELETE /api/scans/{target.scan_id}/", ADMINISTRATOR),
     Route("GET /api/scans/{target.scan_id}/frames/0/", MEMBERS, shows_patient=True),
     Route("GET /api/targets/", SIGNED_IN, lists_study_rows=True),
@@ -39,10 +50,29 @@ ROUTES = [
     Route("GET /api/uploads/{upload.pk}/", {"annotator"}),
     Route("DELETE /api/uploads/{upload.pk}/", {"annotator"}),
     Route("POST /api/uploads/{upload.pk}/retry/", {"annotator"}),
+    Route("PATCH /api/uploads/{upload.pk}/", {"annotator"}, lambda _: {"patient": "q"}),
+    Route("GET /api/uploads/{upload.pk}/preview/", {"annotator"}),
+    Route("GET /api/uploads/{upload.pk}/frames/0/", {"annotator"}),
+    Route("POST /api/uploads/{upload.pk}/confirm/", {"annotator"}),
+    Route("POST /api/uploads/confirm/", {"annotator"}, lambda world: {"uploads": [world.upload.pk]}),
+    Route("POST /api/uploads/sheet/", ANNOTATORS, sheet, format="multipart"),
 ]
 
 
 def furnish(world):
     world.structure = Structure.objects.create(name="unused nerve")
     uploader = world.clients["annotator"].user
-    world.upload = Upload.objects.create(study=world.study, uploader=uploader, folder="uploads/none")
+    folder = new_folder("uploads")
+    source = factories.Speckle()
+    save_frames(source.frames(), source, folder, lambda _: None)
+    default_storage.save(f"{folder}/preview.png", ContentFile(b"picture"))
+    read = {"draft": folder, "frames": 1, "width": 64, "height": 48, "mask": Mask.whole(64, 48)._asdict()}
+    world.upload = Upload.objects.create(
+        study=world.study,
+        uploader=uploader,
+        folder=folder,
+        status="done",
+        patient="p",
+        structure="vein",
+        **read,
+    )
