@@ -55,6 +55,7 @@ def test_a_workbook_is_read_as_a_table():
         ("#N/A\n1,2,3,4", "line 1"),
         ("title\n1,2,3,4\n1,2,-3,4", "line 3: 1,2,-3,4 is not a box"),
         ("1,2,3,4\n1,nan,3,4", "line 2: 1,nan,3,4 is not a box"),
+        ("1,2,3,1e308", "frame 0: .* is not a box on any picture"),
         ("1,2,3,inf", "line 1: 1,2,3,inf is not a box"),
         ("x1,y1,x2,y2\n1,2,3,4", "line 1: the columns must be x,y,w,h"),
         ("xmin ymin xmax ymax\n1 2 3 4", "line 1: the columns must be x,y,w,h"),

@@ -136,6 +136,7 @@ OTHER_SIZE = "<original_size><width>320</width><height>240</height></original_si
         (cvat(box(0, 0), meta=f"<size>{10**12}</size>"), {}, "the limit is 50,000 frames"),
         (cvat(box(0, 0)), {"frames": 5}, "has 8 frames, but the scan has 5"),
         (cvat(box(0, 0), meta=OTHER_SIZE), {"size": SIZE}, "picture of 320x240, but the scan is 640x480"),
+        (cvat(box(0, 0), meta=OTHER_SIZE.replace("320", "0")), {}, "no picture has the size 0x240"),
         (LABEL_STUDIO, {}, "the scan is needed"),
         (LABEL_STUDIO, {"size": SIZE, "frames": 750}, "counts 600 frames, but the scan has 750.*frameRate"),
         (LABEL_STUDIO.replace('"x":42.265625,', ""), {"size": SIZE}, "a keyframe lacks 'x'"),

@@ -31,14 +31,11 @@ def test_an_annotator_imports_over_a_drawn_box_and_exports_the_track_and_the_stu
     send("boxes.csv", TWO_TARGETS)
     for question, answer in [("has 2 tracks", "nerve"), ("Your track differs", "replace")]:
         dialog.get_by_label(question).select_option(answer)
-        page.screenshot(path=tmp_path / "question.png")
         dialog.get_by_role("button", name="Import").click()
     expect(dialog).to_contain_text("Your track changed on 2")
-    page.screenshot(path=tmp_path / "imported.png")
     editor.click("Done")
     assert [mark["box"] for mark in editor.saved().values()] == [[10.5, 20, 30, 40], [12, 20, 30, 40]]
     assert editor.get(f"/api/my-tracks/{target}/revisions/1/")["marks"][0]["origin"] == "drawn"
-    page.screenshot(path=tmp_path / "editor.png")
 
     editor.click("Export")
     dialog.get_by_label("Format").select_option("otb")
@@ -47,12 +44,10 @@ def test_an_annotator_imports_over_a_drawn_box_and_exports_the_track_and_the_stu
     assert download.value.suggested_filename == "clip-track-otb.txt"
     assert download.value.path().read_text() == "10.5,20,30,40\n12,20,30,40\n0,0,0,0\n0,0,0,0\n"
     expect(dialog).to_contain_text("2 unlabelled frames became absent")
-    page.screenshot(path=tmp_path / "export.png")
 
     page.goto(f"{site.url}/studies/{study['id']}/")
     page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the zip").click()
-    page.screenshot(path=tmp_path / "study.png")
     with zipfile.ZipFile(download.value.path()) as archive:
         assert archive.read(f"{study['name']}/clip/groundtruth.txt") == b"1,2,30,40\n-\n-\n-\n"

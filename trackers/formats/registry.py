@@ -9,8 +9,12 @@ import numpy as np
 from trackers.errors import InputError
 from trackers.formats import boxes, coco, cvat, got10k, label_studio, lasot, mot, otb, plain_csv, vot
 from trackers.formats.annotation import Annotation, Written, check_inside
+from trackers.formats.box_rows import format_box
 from trackers.formats.detection import detect
-from trackers.formats.reading import Reading, check_box
+from trackers.formats.reading import Reading
+
+# Far past any picture, and far short of where sums and products overflow.
+MAX_PIXELS = 10**6
 
 
 class Format(NamedTuple):
@@ -45,9 +49,12 @@ def read_annotation(reading: Reading, name: str = "") -> tuple[Annotation, str]:
         raise InputError(f"{source} has {len(track)} rows, but the scan has {reading.frames} frames")
     if reading.size and annotation.size and annotation.size != reading.size:
         raise InputError(f"{source} is for a picture of {annotation.size}, but the scan is {reading.size}")
-    sound = np.isfinite(track.boxes).all(axis=1) & (track.boxes[:, 2:] > 0).all(axis=1)
-    for frame in np.flatnonzero(track.visible & ~sound)[:1]:
-        check_box(f"{source}, frame {frame}", track.boxes[frame].tolist())
+    if annotation.size and not all(0 < side < MAX_PIXELS for side in annotation.size):
+        raise InputError(f"{source}: no picture has the size {str(annotation.size)[:40]}")
+    sound = (np.abs(track.boxes) < MAX_PIXELS).all(axis=1) & (track.boxes[:, 2:] > 0).all(axis=1)
+    if (wrong := np.flatnonzero(track.visible & ~sound)).size:
+        box = format_box(track.boxes[wrong[0]].tolist())
+        raise InputError(f"{source}, frame {wrong[0]}: {box} is not a box on any picture")
     if not track.labels.any():
         raise InputError(f"{source} labels no frame")
     if reading.size:

@@ -50,8 +50,8 @@ async function importFile(form) {
   const read = `The file has ${visible} visible, ${absent} absent and ${unlabelled} unlabelled frames.`;
   if (!changed) return showOutcome(form, `${read} Your track did not change.`, notes);
   // The editor starts again from the new revision, and the outcome waits for it.
-  const earlier = answer.revision > 1 ? " History has it as it was." : "";
-  sessionStorage.setItem(IMPORTED, JSON.stringify([`${read} Your track changed on ${changed}.${earlier}`, notes]));
+  const earlier = answer.revision > 1 ? " The earlier version is in History." : "";
+  sessionStorage.setItem(IMPORTED, JSON.stringify([`${read} Your track changed on ${changed} of them.${earlier}`, notes]));
   location.reload();
 }
 
