@@ -17,6 +17,7 @@ from tests.web import factories
 from ustrack_web.accounts import throttle
 from ustrack_web.accounts.models import SignInAttempt
 from ustrack_web.accounts.services import new_link, new_token
+from ustrack_web.home import SCRATCH, clear_stale_scratch
 from ustrack_web.jobs import health
 from ustrack_web.operations.models import Event
 from ustrack_web.runs.models import Run
@@ -156,3 +157,11 @@ def test_the_deployment_check_is_clean_behind_https():
     command = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     checked = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert "no issues (0 silenced)" in checked.stdout, checked.stderr
+
+
+def test_what_killed_workers_left_is_cleared_and_work_in_hand_is_not():
+    for name in ("left", "in hand"):
+        (SCRATCH / name / "frames").mkdir(parents=True)
+    os.utime(SCRATCH / "left", (0, 0))
+    clear_stale_scratch()
+    assert ((SCRATCH / "left").exists(), (SCRATCH / "in hand").exists()) == (False, True)

@@ -10,8 +10,9 @@ from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 
 from ustrack_web.commands.supervisor import exit_with_supervisor
+from ustrack_web.home import clear_stale_scratch
 from ustrack_web.jobs import health
-from ustrack_web.jobs.broker import app
+from ustrack_web.jobs.broker import app, poll_for
 from ustrack_web.jobs.models import Queue
 
 
@@ -26,10 +27,14 @@ def run(arguments: argparse.Namespace) -> int:
         os.nice(5)
     exit_with_supervisor()
 
+    poll_for(arguments.queue)
+
+    def chores() -> None:
+        health.beat([arguments.queue])
+        clear_stale_scratch()
+
     def start_beating(**_: Any) -> None:
-        threading.Thread(
-            target=health.repeat_forever, args=[lambda: health.beat([arguments.queue])], daemon=True
-        ).start()
+        threading.Thread(target=health.repeat_forever, args=[chores], daemon=True).start()
 
     worker_ready.connect(start_beating, weak=False)
     # Celery's eight lines about running as root, once for each worker, would bury the sign-in link.

@@ -10,9 +10,6 @@ from ustrack_web.jobs.models import Queue
 
 USES_SQL = settings.BROKER_URL.startswith("sqla+")
 
-# This transport rejects `polling_interval` as an option, and its default of a second is too slow.
-SqlTransport.polling_interval = 0.05
-
 app = Celery("ustrack", broker=settings.BROKER_URL)
 app.conf.update(
     task_ignore_result=True,
@@ -28,6 +25,11 @@ app.conf.update(
     broker_transport_options={"connect_args": {"timeout": 30}} if USES_SQL else {"max_retries": 1},
 )
 app.autodiscover_tasks()
+
+
+def poll_for(queue: str) -> None:
+    """The SQL transport rejects this as an option. Its default of a second is too slow; polling costs CPU."""
+    SqlTransport.polling_interval = 0.05 if queue == Queue.INTERACTIVE else 0.2
 
 
 def create_queues() -> None:

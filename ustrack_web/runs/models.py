@@ -6,7 +6,7 @@ from ustrack_web.annotations.models import Reference
 from ustrack_web.arrays import pack, unpack
 from ustrack_web.jobs.lease import storable
 from ustrack_web.jobs.models import Job, Queue
-from ustrack_web.studies.models import Structure, Study, Target
+from ustrack_web.studies.models import Patient, Structure, Study, Target
 from ustrack_web.submissions.models import TrackerVersion
 
 
@@ -155,3 +155,23 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"score of {self.run}"
+
+
+class Training(Job):
+    """The fine-tuning of an installed tracker."""
+
+    queue = Queue.RUNS
+    task = "runs.train"
+
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    tracker = models.CharField(max_length=100)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    patients = models.ManyToManyField(Patient, related_name="+")
+    steps = models.PositiveIntegerField(null=True)
+    version = models.ForeignKey(TrackerVersion, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.tracker} on {self.study}"

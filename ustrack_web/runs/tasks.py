@@ -5,8 +5,10 @@ from typing import Any
 from celery.signals import worker_ready
 
 from ustrack_web.jobs.broker import app
+from ustrack_web.jobs.lease import work
 from ustrack_web.runs.execution import Batch
-from ustrack_web.runs.models import Run
+from ustrack_web.runs.models import Run, Training
+from ustrack_web.runs.training.services import train
 from ustrack_web.submissions.hosting import Host
 
 logger = logging.getLogger(__name__)
@@ -20,6 +22,11 @@ def run_batch(job_id: int) -> None:
     """The named run or check is in line with the others, so the batch reaches it in its turn."""
     with Host() as host:
         Batch(host).work()
+
+
+@app.task(name=Training.task)
+def fine_tune(job_id: int) -> None:
+    work(Training, job_id, train)
 
 
 @worker_ready.connect

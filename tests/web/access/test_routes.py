@@ -10,20 +10,8 @@ from rest_framework.test import APIClient
 
 from tests.web import factories
 
-TABLES = [
-    import_module(f"tests.web.access.{app}")
-    for app in (
-        "jobs",
-        "accounts",
-        "studies",
-        "submissions",
-        "annotations",
-        "exchange",
-        "runs",
-        "leaderboards",
-        "operations",
-    )
-]
+APPS = "jobs accounts studies submissions annotations exchange runs training leaderboards operations"
+TABLES = [import_module(f"tests.web.access.{app}") for app in APPS.split()]
 ROUTES = [route for table in TABLES for route in table.ROUTES]
 VISITORS = ["administrator", "annotator", "researcher", "other annotator", "other researcher", "signed out"]
 

@@ -1,0 +1,1 @@
+"""Fine-tuning an installed tracker on a study's references, into a new version."""
