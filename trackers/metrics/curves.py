@@ -17,7 +17,7 @@ def success_curves(overlaps: Floats) -> Floats:
     nearest = (overlaps * (len(SUCCESS_THRESHOLDS) - 1) + 0.5).astype(np.intp)
     passed = nearest + (overlaps > SUCCESS_THRESHOLDS.take(nearest))
     frames = overlaps.shape[1]
-    return (frames - _count_up_to(passed, len(SUCCESS_THRESHOLDS))) / frames
+    return np.asarray((frames - _count_up_to(passed, len(SUCCESS_THRESHOLDS))) / frames)
 
 
 def precision_curves(errors: Floats) -> Floats:

@@ -143,7 +143,7 @@ def score_runs(
     drawn = visible & (truth.origins[start:] == Origin.DRAWN.value)
     drawn[0] = False
 
-    failed = np.array([result.failed for result in results])
+    failed = np.array([result.failed for result in results], bool)
     boxes, seconds = _gather(truth, results)
     reported = has_box(boxes)
     iou = overlaps(boxes, true_boxes)

@@ -10,7 +10,7 @@ from trackers.contract import Floats
 
 RESAMPLES = 1000
 FEWEST_PATIENTS = 5
-TAILS = (0.025, 0.975)
+LEAST_SPREAD = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +23,8 @@ class ByPatient:
     @classmethod
     def of(cls, scores: Floats, patients: NDArray[np.intp]) -> "ByPatient":
         """`scores` is (targets, trackers), and `patients` numbers each target's patient from 0."""
-        counts = np.bincount(patients).astype(float)[:, None]
-        sums = np.zeros((len(counts), scores.shape[1]))
-        np.add.at(sums, patients, scores)
-        return cls(sums, counts)
+        sums = np.stack([np.bincount(patients, column) for column in scores.T], axis=1)
+        return cls(sums.astype(float), np.bincount(patients).astype(float)[:, None])
 
     @property
     def enough(self) -> bool:
@@ -36,50 +34,54 @@ class ByPatient:
     def means(self) -> Floats:
         return np.asarray(self.sums.sum(axis=0) / self.counts.sum())
 
-    def differences(self, first: NDArray[np.intp], second: NDArray[np.intp]) -> "ByPatient":
-        """Paired: each of the `first` trackers less its `second`, on the same patients."""
-        return ByPatient(self.sums[:, first] - self.sums[:, second], self.counts)
-
     def intervals(self) -> Floats:
-        """(2, trackers): 95% intervals by the symmetric studentised bootstrap.
+        """(2, trackers): the ends of each mean's 95% interval."""
+        return self._intervals(np.eye(self.sums.shape[1]))
 
-        Plain percentiles cover the truth only 81% to 88% of the time with 5 to 8 patients.
-        """
-        draws, counts, shifts = _draws(len(self.counts)), self.counts, self._shifts
-        squares = self._residuals**2
-        spreads = draws @ squares - shifts * (
-            2 * (draws @ (self._residuals * counts)) - shifts * (draws @ counts**2)
-        )
-        # A resample of one patient alone has no spread; the floor keeps its ratio huge but finite.
-        ratios = shifts * (draws @ counts) / np.sqrt(np.maximum(spreads, 1e-24))
-        margins = np.quantile(abs(ratios), 0.95, axis=0) * np.sqrt(squares.sum(axis=0)) / counts.sum()
-        return np.array([self.means - margins, self.means + margins])
+    def paired_intervals(self, first: NDArray[np.intp], second: NDArray[np.intp]) -> Floats:
+        """(2, pairs): the same for each of the `first` trackers less its `second`, on the same patients."""
+        identity = np.eye(self.sums.shape[1])
+        return self._intervals(identity[:, first] - identity[:, second])
 
     def rank_shares(self) -> Floats:
         """(trackers, ranks): the share of resamples in which each has each rank; ties share the better."""
-        means = (self.means + self._shifts).round(12)
+        means = (self.means + self._resampled[0]).round(9)
         ranks = (means[:, None, :] > means[:, :, None]).sum(axis=2)
         return np.array([np.bincount(column, minlength=means.shape[1]) for column in ranks.T]) / RESAMPLES
+
+    def _intervals(self, weights: Floats) -> Floats:
+        """For each column of weights on the trackers, by the symmetric studentised bootstrap.
+
+        Plain percentiles cover the truth only 81% to 88% of the time with 5 to 8 patients.
+        """
+        # Single precision halves the time, and is far finer than the noise of resampling.
+        draws, counts = _draws(len(self.counts)), self.counts.astype(np.float32)
+        residuals, shifts, skews = (
+            (each @ weights).astype(np.float32) for each in (self._residuals, *self._resampled)
+        )
+        squares = residuals**2
+        # Each resample's squared residuals about its own mean, expanded so that matrix products give them.
+        spreads = draws @ squares - shifts * (2 * skews - shifts * (draws @ counts**2))
+        # Where patients tie, many resamples have no spread at all, and would make the interval endless.
+        least = LEAST_SPREAD * squares.sum(axis=0) + 1e-20
+        ratios = abs(shifts) * (draws @ counts) / np.sqrt(np.maximum(spreads, least))
+        limits = np.sort(np.ascontiguousarray(ratios.T))[:, round(0.95 * RESAMPLES)]
+        margins = limits * np.sqrt(squares.sum(axis=0)) / counts.sum()
+        return np.array([self.means @ weights - margins, self.means @ weights + margins])
 
     @cached_property
     def _residuals(self) -> Floats:
         return self.sums - self.means * self.counts
 
     @cached_property
-    def _shifts(self) -> Floats:
-        """(resamples, trackers): each resample's mean, less the mean of all."""
-        draws = _draws(len(self.counts))
-        return np.asarray(draws @ self._residuals / (draws @ self.counts))
-
-
-def rank_ranges(shares: Floats) -> NDArray[np.intp]:
-    """(trackers, 2): the best and worst rank, from 1, within the middle 95% of resamples."""
-    reached = shares.cumsum(axis=1).round(9)
-    return np.stack([(reached > TAILS[0]).argmax(axis=1), (reached >= TAILS[1]).argmax(axis=1)], axis=1) + 1
+    def _resampled(self) -> tuple[Floats, Floats]:
+        """(resamples, trackers) twice: how far each mean moves, and the residuals weighted by count."""
+        draws = _draws(len(self.counts)).astype(float)
+        return draws @ self._residuals / (draws @ self.counts), draws @ (self._residuals * self.counts)
 
 
 @lru_cache(maxsize=8)
-def _draws(patients: int) -> Floats:
+def _draws(patients: int) -> NDArray[np.float32]:
     """(resamples, patients): how often each is drawn. Seeded, so that the same scores give the same page."""
     drawn = np.random.default_rng(0).integers(patients, size=(RESAMPLES, patients))
-    return np.array([np.bincount(row, minlength=patients) for row in drawn], float)
+    return np.array([np.bincount(row, minlength=patients) for row in drawn], np.float32)

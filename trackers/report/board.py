@@ -180,20 +180,37 @@ class Board:
         return self.by_patient.intervals().clip(0, 1).T.tolist() if self.by_patient.enough else None
 
     @cached_property
-    def rank_shares(self) -> Floats | None:
-        return self.by_patient.rank_shares() if self.by_patient.enough else None
-
-    def compare(self, places: Sequence[tuple[int, int]]) -> list[Pair]:
-        """Each pair is two places in `ranked`."""
-        if not places:
-            return []
-        first, second = np.array(places).T
-        paired = self.by_patient.differences(first, second)
-        bounds = paired.intervals().clip(-1, 1).T.tolist() if paired.enough else [[None, None]] * len(places)
-        wins, losses = (paired.sums > 0).sum(axis=0).tolist(), (paired.sums < 0).sum(axis=0).tolist()
-        return [
-            Pair(self.ranked[one], self.ranked[other], difference, low, high, won, lost)
-            for (one, other), difference, (low, high), won, lost in zip(
-                places, paired.means.tolist(), bounds, wins, losses, strict=True
+    def pairs(self) -> dict[tuple[int, int], Pair]:
+        """By their places in `ranked`, the higher first."""
+        first, second = np.triu_indices(len(self.ranked), 1)
+        if not len(first):
+            return {}
+        by_patient, sums = self.by_patient, self.by_patient.sums.T
+        bounds = [[None, None]] * len(first)
+        if by_patient.enough:
+            bounds = by_patient.paired_intervals(first, second).clip(-1, 1).T.tolist()
+        wins, means = (sums[:, None] > sums).sum(axis=2).tolist(), by_patient.means.tolist()
+        return {
+            (one, other): Pair(
+                self.ranked[one],
+                self.ranked[other],
+                means[one] - means[other],
+                low,
+                high,
+                wins[one][other],
+                wins[other][one],
             )
-        ]
+            for one, other, (low, high) in zip(first.tolist(), second.tolist(), bounds, strict=True)
+        }
+
+    @cached_property
+    def rank_ranges(self) -> list[list[int]] | None:
+        """The best and worst rank that each could have, given those that it can be told apart from."""
+        if not self.by_patient.enough:
+            return None
+        ranges = [[1, len(self.ranked)] for _ in self.ranked]
+        for (higher, lower), pair in self.pairs.items():
+            if pair.distinct:
+                ranges[higher][1] -= 1
+                ranges[lower][0] += 1
+        return ranges

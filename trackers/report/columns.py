@@ -41,8 +41,8 @@ _ALL = [
     Column(
         key="best_rank",
         until="worst_rank",
-        title="Likely ranks",
-        meaning="The ranks that it takes in 95% of the times that the patients are redrawn.",
+        title="Possible ranks",
+        meaning="The ranks that it could hold, given the trackers that it cannot be told apart from.",
         digits=0,
     ),
     _measure(

@@ -59,6 +59,13 @@ def tracker_axis(standings: Sequence[Standing]) -> Json:
     return named_axis("", [standing.name for standing in standings], downwards=True)
 
 
+def padded(values: Sequence[float | None], share: float) -> list[float]:
+    """A range for an axis, with a margin of that share on each side."""
+    known = [value for value in values if value is not None]
+    margin = share * (max(known) - min(known)) or 0.1
+    return [min(known) - margin, max(known) + margin]
+
+
 def height_for(rows: int) -> int:
     return 90 + ROW_HEIGHT * max(rows, 6)
 
@@ -82,6 +89,7 @@ def level(value: float | None, name: str, line: Json, along: str) -> list[Json]:
         return []
     across = "y" if along == "x" else "x"
     place = {"textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    place["xanchor"] = "center" if along == "x" else "right"
     shape = {
         "type": "line",
         f"{along}0": value,
@@ -106,7 +114,7 @@ def figure(
     layout = {
         "height": 400,
         "font": {"family": "Arial, 'Liberation Sans', sans-serif", "size": 13, "color": INK},
-        "margin": {"l": 56, "r": 16, "t": 26, "b": 48},
+        "margin": {"l": 56, "r": 24, "t": 26, "b": 48},
         "showlegend": False,
         "hoverlabel": {"namelength": -1},
         **layout,

@@ -22,7 +22,7 @@ def score_missing(reference: Reference) -> None:
     truth, scale = reference.track, Scan.objects.get(targets=reference.target_id).mm_per_px
     for first in range(0, len(unscored), RUNS_AT_ONCE):
         batch = list(results.filter(pk__in=unscored[first : first + RUNS_AT_ONCE]).select_related("run"))
-        vectors = metrics.score_runs(truth, [result.load() for result in batch], scale) if batch else []
+        vectors = metrics.score_runs(truth, [result.load() for result in batch], scale)
         scores = [
             Score(run=result.run, reference=reference, values=metrics.Score(vector).to_bytes())
             for result, vector in zip(batch, vectors, strict=True)

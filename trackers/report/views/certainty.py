@@ -1,6 +1,6 @@
 """How far the order can be trusted: intervals, paired comparisons and the stability of ranks."""
 
-from itertools import combinations
+from itertools import chain
 
 from trackers.contract import Floats
 from trackers.metrics.statistics import FEWEST_PATIENTS, RESAMPLES
@@ -13,19 +13,19 @@ from trackers.report.styles import line_style
 
 def blocks(board: Board) -> list[Block]:
     found: list[Block] = []
-    if board.intervals is None or board.rank_shares is None:
+    if board.intervals is None:
         few = f"Intervals take at least {FEWEST_PATIENTS} patients, and here are {len(board.patients)}."
         found.append(note(few, "Widen the filters, or add patients to the benchmark."))
     else:
-        found += [_intervals_figure(board, board.intervals), _ranks_figure(board, board.rank_shares)]
-    places = list(combinations(range(len(board.ranked)), 2))
-    if pairs := board.compare(places):
-        sentences = {
-            f"{one} {other}": _sentence(board, pair) for (one, other), pair in zip(places, pairs, strict=True)
-        }
+        found += [
+            _intervals_figure(board, board.intervals),
+            _ranks_figure(board, board.by_patient.rank_shares()),
+        ]
+    if pairs := board.pairs:
+        sentences = {f"{one} {other}": _sentence(board, pair) for (one, other), pair in pairs.items()}
         names = [standing.name for standing in board.ranked]
         found.insert(0, Comparer(kind="comparer", names=names, sentences=sentences))
-        found.append(_pairs_table(pairs))
+        found.append(_pairs_table(list(pairs.values())))
     return found
 
 
@@ -73,6 +73,7 @@ def _intervals_figure(board: Board, intervals: list[list[float]]) -> Figure:
                 "hovertemplate": f"%{{y}}: {auc:.3f} ({low:.3f} to {high:.3f})<extra></extra>",
             }
         )
+    levels = board.levels_of("auc")
     return plotting.figure(
         board,
         "intervals",
@@ -81,9 +82,9 @@ def _intervals_figure(board: Board, intervals: list[list[float]]) -> Figure:
         "differ, if one is steadily better on the same patients.",
         traces,
         height=plotting.height_for(len(traces)),
-        xaxis=plotting.axis("AUC"),
+        xaxis=plotting.axis("AUC", range=plotting.padded([*chain(*intervals), *levels], 0.06)),
         yaxis=plotting.tracker_axis(board.ranked),
-        shapes=plotting.levels(*board.levels_of("auc"), "x"),
+        shapes=plotting.levels(*levels, "x"),
     )
 
 
@@ -106,7 +107,7 @@ def _ranks_figure(board: Board, shares: Floats) -> Figure:
         "ranks",
         "Stability of ranks",
         f"How often each tracker takes each rank when the patients are redrawn {RESAMPLES:,} times. "
-        "A single dark square is a sure rank.",
+        "A single dark square is a rank that stays put.",
         [trace],
         height=plotting.height_for(len(shares)),
         xaxis=plotting.axis("Rank", tick0=1, dtick=1 + len(shares) // 13, showgrid=False),

@@ -39,11 +39,19 @@ def _per_sequence(board: Board, measure: str) -> Figure:
     look = {"mode": "lines+markers" if few else "markers", "marker": {"size": 6 if few else 3}}
     traces = []
     for standing in board.ranked:
-        errors = plotting.numbers(standing.per_target(measure)[order], 2)
+        values = plotting.numbers(standing.per_target(measure)[order], 2)
         traces.append(
-            plotting.tracker_trace(board, standing, y=errors, hovertemplate=f"%{{x}}: %{{y}} {unit}", **look)
+            plotting.tracker_trace(board, standing, y=values, hovertemplate=f"%{{x}}: %{{y}} {unit}", **look)
         )
         traces[-1]["line"]["width"] = 1.3
+    errors = np.array([standing.per_target(measure) for standing in board.ranked])
+    # One lost tracker would flatten all the others on a linear scale.
+    spread_out = errors.min() > 0 and errors.max() > 10 * np.median(errors)
+    scale = (
+        {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
+        if spread_out
+        else {"rangemode": "tozero"}
+    )
     found = plotting.figure(
         board,
         measure.removesuffix("_mm").replace("_", "-"),
@@ -51,11 +59,11 @@ def _per_sequence(board: Board, measure: str) -> Figure:
         COLUMNS[measure]["meaning"],
         traces,
         wide=True,
-        height=360,
+        height=400,
         xaxis=plotting.named_axis(
             "Sequences, easiest first", [case.name for case in cases], tickfont={"size": 11}
         ),
-        yaxis=plotting.axis(f"{title} ({unit})", rangemode="tozero"),
+        yaxis=plotting.axis(f"{title} ({unit})", **scale),
         **plotting.legend() | {"hovermode": "closest"},
     )
     found["worst"] = {"x": [{"target": case.target} for case in cases]}

@@ -29,7 +29,13 @@ def _heat_map(board: Board) -> Figure:
         "xgap": int(len(patients) <= plotting.MOST_TICKS),
         "ygap": 1,
         # Its brightness rises steadily, so it reads in grey and with any colour blindness.
-        "colorscale": "Viridis",
+        "colorscale": [
+            [0, "#3d0a24"],
+            [0.35, "#a82f2f"],
+            [0.55, "#ee9560"],
+            [0.8, "#fde3bd"],
+            [1, "#fffdf6"],
+        ],
         "colorbar": {"title": {"text": "AUC"}, "thickness": 10, "outlinewidth": 0},
         "texttemplate": "%{z:.2f}" if len(patients) <= MOST_WRITTEN_CELLS else "",
         "textfont": {"size": 11},

@@ -6,7 +6,7 @@ from typing import Any
 
 from trackers.contract import Floats
 from trackers.metrics.curves import PRECISION_THRESHOLDS, SUCCESS_THRESHOLDS
-from trackers.metrics.statistics import FEWEST_PATIENTS, rank_ranges
+from trackers.metrics.statistics import FEWEST_PATIENTS
 from trackers.report import plotting
 from trackers.report.blocks import Block, Figure, Note, Row, note, table
 from trackers.report.board import Board
@@ -42,7 +42,7 @@ def ranked_rows(board: Board) -> list[Row]:
     if not board.ranked:
         return []
     unknown: list[Any] = [[None, None]] * len(board.ranked)
-    ranges = unknown if board.rank_shares is None else rank_ranges(board.rank_shares).tolist()
+    ranges = board.rank_ranges or unknown
     return [
         row_of(board, standing)
         | {"rank": rank, "auc_low": low, "auc_high": high, "best_rank": best, "worst_rank": worst}
@@ -71,7 +71,7 @@ def headline(board: Board) -> str:
             f"With only {patients}, this order could be chance. "
             f"Telling trackers apart takes at least {FEWEST_PATIENTS}."
         )
-    pairs = board.compare([(0, other) for other in range(1, len(board.ranked))])
+    pairs = [board.pairs[0, other] for other in range(1, len(board.ranked))]
     if rivals := [pair.second.name for pair in pairs if not pair.distinct]:
         return f"{best} is first, but on these {patients} it cannot be told apart from {listed(rivals)}."
     return f"{best} is ahead of every other tracker, by more than chance would explain on these {patients}."
@@ -117,7 +117,7 @@ def success_figure(board: Board) -> Figure:
         "Success plot",
         "The share of frames on which the box overlaps the reference by more than each threshold.",
         _curves(board, "auc", "success_curve", SUCCESS_THRESHOLDS),
-        xaxis=plotting.axis("Overlap threshold (IoU)", range=[0, 1]),
+        xaxis=plotting.axis("Overlap threshold (IoU)", range=[0, 1], dtick=0.2),
         yaxis=plotting.axis("Share of frames", range=[0, 1.02]),
         **plotting.legend("AUC"),
     )
@@ -130,7 +130,7 @@ def precision_figure(board: Board) -> Figure:
         "Precision plot",
         "The share of frames on which the box's centre is within each distance of the true one.",
         _curves(board, "precision_20", "precision_curve", PRECISION_THRESHOLDS),
-        xaxis=plotting.axis("Centre error threshold (px)", range=[0, 50]),
+        xaxis=plotting.axis("Centre error threshold (px)", range=[0, 50], dtick=10),
         yaxis=plotting.axis("Share of frames", range=[0, 1.02]),
         **plotting.legend("At 20 px"),
     )

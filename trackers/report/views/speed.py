@@ -87,12 +87,12 @@ def _trade_off(board: Board, id: str, measure: str, group: Sequence[Standing]) -
         [(time, -column["better"] * value) for time, value in zip(times, values, strict=True)]
     )
     names = [plotting.label(standing.name) for standing in group]
-    rates = [case.fps for case in board.cases if case.fps]
-    due = 1 / float(np.median(rates)) if rates else None
+    rate = max(case.fps or 0 for case in board.cases)
+    due = 1 / rate if rate else None
     floor, experts = board.levels_of(measure)
 
-    across = _padded([float(np.log10(time)) for time in [*times, due] if time], 0.12)
-    up = _padded([value for value in [*values, floor, experts] if value is not None], 0.08)
+    across = plotting.padded([float(np.log10(time)) for time in [*times, due] if time], 0.12)
+    up = plotting.padded([*values, floor, experts], 0.08)
     points = np.stack([np.interp(np.log10(times), across, [0, 1]), np.interp(values, up, [0, 1])], axis=1)
     line = {
         "type": "scatter",
@@ -131,11 +131,6 @@ def _trade_off(board: Board, id: str, measure: str, group: Sequence[Standing]) -
         yaxis=plotting.axis(column["title"], range=up),
         shapes=[
             *plotting.levels(floor, experts, "y"),
-            *plotting.level(due, "frame rate", {"color": "#b5bec7", "dash": "dash"}, "x"),
+            *plotting.level(due, f"{rate:.0f} frames a second", {"color": "#b5bec7", "dash": "dash"}, "x"),
         ],
     )
-
-
-def _padded(values: Sequence[float], share: float) -> list[float]:
-    margin = share * (max(values) - min(values)) or 0.1
-    return [min(values) - margin, max(values) + margin]
