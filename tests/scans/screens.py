@@ -22,7 +22,17 @@ def shape_of(probe, width, height):
     return (abs(np.arctan2(xs, ys - apex)) < spread) & (radius >= near) & (radius < 0.88 - apex)
 
 
-def screen(probe="sector", size=(480, 360), frames=24, seed=0, speed=1.0, noise=0, ground=0, overlay=False):
+def screen(
+    probe="sector",
+    size=(480, 360),
+    frames=24,
+    seed=0,
+    speed=1.0,
+    noise=0,
+    ground=0,
+    overlay=False,
+    tissues=None,
+):
     """With a banner, a name close beside the picture, a running clock, an ECG trace and a gray bar."""
     width, height = size
     random = np.random.default_rng(seed)
@@ -35,7 +45,7 @@ def screen(probe="sector", size=(480, 360), frames=24, seed=0, speed=1.0, noise=
     for index in range(frames):
         x, y = 30 + speed * 12 * np.sin(index / 9), 30 + speed * 5 * np.sin(index / 5)
         moved = cv2.warpAffine(tissue, np.array([[1, 0, -x], [0, 1, -y]]), size)
-        image = ground + moved * picture
+        image = ground + (tissues[index] if tissues else moved) * picture
         image[: int(0.08 * height)] = 60
         image[int(0.2 * height) : int(0.5 * height), -18:-6] = np.linspace(
             255, 0, int(0.5 * height) - int(0.2 * height)

@@ -12,7 +12,7 @@ from trackers.errors import InputError
 from trackers.scans.png import decode_png, encode_png
 from trackers.scans.store import FrameStore, StoredScan, write_store
 
-SIDES = st.integers(1, 9)
+SIDES = st.integers(1, 60)
 
 
 def stored(images):

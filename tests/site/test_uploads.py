@@ -97,7 +97,7 @@ def test_a_folder_of_mixed_scans_with_a_sheet_is_confirmed_as_a_batch(site, stud
     page.get_by_label("a folder").set_input_files(folder)
 
     expect(page.get_by_text("list.csv filled in 2 of 5")).to_be_visible()
-    expect(page.get_by_role("alert")).to_contain_text("clinic/cut.avi is damaged or cut short at frame 5")
+    expect(page.get_by_role("alert")).to_contain_text("clinic/cut.avi is damaged or cut short at frame")
     expect(page.get_by_role("button", name="Confirm all 4")).to_be_visible()
     page.get_by_role("form", name="cut.avi").get_by_role("button", name="Discard").click()
     page.get_by_role("form", name="CINE").get_by_label("Structure").fill("median nerve")

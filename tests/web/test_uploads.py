@@ -4,6 +4,7 @@ import errno
 import io
 import shutil
 from contextlib import nullcontext
+from datetime import timedelta
 
 import numpy as np
 import openpyxl
@@ -12,6 +13,7 @@ import pytest
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from tests.scans.files import dicom, numbered, region, save, write_video
 from tests.web import factories
@@ -23,6 +25,7 @@ from ustrack_web.studies.models import Patient, Scan, Upload
 from ustrack_web.studies.signals import patient_deleting, scale_changed
 from ustrack_web.studies.tasks import ingest_upload
 from ustrack_web.studies.uploads import steps
+from ustrack_web.studies.uploads.services import forget_abandoned
 
 WHOLE = {"outline": [[0, 0], [96, 0], [96, 64], [0, 64]]}
 READY = {"patient": "p1", "structure": "median nerve", "mask": WHOLE}
@@ -294,6 +297,15 @@ def test_forgetting_a_finished_upload_keeps_its_scan(
     with django_capture_on_commit_callbacks(execute=True):
         uploader.client.delete(f"/api/uploads/{upload['id']}/")
     assert stored_folders() == {Scan.objects.get().store}
+
+
+def test_only_uploads_left_unconfirmed_for_a_month_are_forgotten(uploader, in_process):
+    finished = uploader.finish(uploader.read(), **READY)
+    uploader.send("abandoned")
+    Upload.objects.update(created_at=timezone.now() - timedelta(days=31))
+    recent = uploader.send("recent")
+    forget_abandoned()
+    assert [upload.pk for upload in Upload.objects.all()] == [finished["id"], recent["id"]]
 
 
 def workbook(*rows):

@@ -87,6 +87,8 @@ def _avi(read: Read, size: int) -> int | None:
             place += 12
         elif TAG.fullmatch(kind) and place + 8 + length <= size:
             place += 8 + length + length % 2
+            # The index comes last, and recorders are careless about what follows it.
+            place = max(place, end) if kind == b"idx1" else place
         else:
             return place
     return None

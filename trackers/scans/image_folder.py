@@ -73,5 +73,5 @@ def _pixels(picture: PIL.Image.Image) -> Image:
     PIL.ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):
         # Pillow would clip 16 bits to 255 instead of scaling them.
-        return (np.asarray(picture).clip(0, 0xFFFF) >> 8).astype(np.uint8)
+        return np.asarray(np.asarray(picture).clip(0, 0xFFFF) >> 8, np.uint8)
     return gray_if_colourless(np.array(picture if picture.mode in ("L", "RGB") else picture.convert("RGB")))

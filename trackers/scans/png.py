@@ -1,10 +1,11 @@
 """Frames as PNG files, which a browser shows as they are.
 
 Through libpng, a colour frame costs more than decoding the video did. One fixed filter and the fastest
-library for each direction give files of the same size three to four times sooner.
+library for each direction give files of about the same size three to four times sooner.
 """
 
 import struct
+from itertools import pairwise
 
 import deflate
 import numpy as np
@@ -17,6 +18,7 @@ HEADER = struct.Struct(">IIBB3x")
 GRAY, RGB = 0, 2
 # The filter that stores each row as its difference from the row above.
 UP = 2
+BAND = 24
 # A chunk has its length and kind before its data, and a checksum after.
 BEFORE, AFTER = 8, 4
 HEADER_START = len(SIGNATURE) + BEFORE
@@ -42,13 +44,19 @@ def decode_png(data: bytes) -> Image:
     shape = (height, width) if colour == GRAY else (height, width, 3)
     size = height + int(np.prod(shape))
     filtered = deflate.zlib_decompress(data[PIXELS_START:PIXELS_END], size)
-    rows = np.frombuffer(filtered, np.uint8).reshape(height, -1)[:, 1:].copy()
-    # Three times as fast as cumsum, which adds one byte at a time.
-    above = rows[0]
-    for row in rows[1:]:
-        row += above
-        above = row
-    return rows.reshape(shape)
+    return _summed_down(np.frombuffer(filtered, np.uint8).reshape(height, -1)[:, 1:]).reshape(shape)
+
+
+def _summed_down(rows: Image) -> Image:
+    """As cumsum, which adds a byte at a time and takes ten times as long as adding rows within bands."""
+    bands = np.zeros((-(-len(rows) // BAND), BAND, rows.shape[1]), np.uint8)
+    sums = bands.reshape(-1, rows.shape[1])[: len(rows)]
+    sums[:] = rows
+    for row in range(1, BAND):
+        bands[:, row] += bands[:, row - 1]
+    for above, band in pairwise(bands):
+        band += above[-1]
+    return sums
 
 
 def _chunk(kind: bytes, data: bytes) -> list[bytes]:

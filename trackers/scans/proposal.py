@@ -176,7 +176,7 @@ def _with_faint_echoes(tissue: Area, writing: Area, clues: Clues) -> Area:
 def _pieces(area: Area, least_pixels: float, least_height: int) -> Area:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(area.view(np.uint8))
     counts = (stats[:, cv2.CC_STAT_AREA] >= least_pixels) & (stats[:, cv2.CC_STAT_HEIGHT] > least_height)
-    return np.asarray(counts[labels] & area)
+    return np.asarray(counts[np.asarray(labels, np.int32)] & area)
 
 
 def _largest_piece(area: Area) -> Area:

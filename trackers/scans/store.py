@@ -74,7 +74,7 @@ def write_store(
     times: list[float | None] = []
     for chunk, members in groupby(enumerate(frames), key=lambda item: item[0] // CHUNK_FRAMES):
         # The file has no name, so not even a killed process leaves frames behind.
-        with SpooledTemporaryFile(CHUNK_BYTES_IN_MEMORY, dir=scratch and str(scratch)) as file:
+        with SpooledTemporaryFile(CHUNK_BYTES_IN_MEMORY, dir=str(scratch) if scratch else None) as file:
             with ZipFile(file, "w") as archive:
                 archive.comment = CHUNK_COMMENT
                 for index, (image, time) in members:
@@ -110,11 +110,15 @@ class FrameStore:
             raise IndexError(f"there is no frame {index}") from None
 
     def images(self, start: int = 0, stop: int | None = None) -> Iterator[Image]:
+        for png in self.pngs(start, stop):
+            yield decode_png(png)
+
+    def pngs(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         indices = range(self.info.frames)[start:stop]
         for chunk, chunk_indices in groupby(indices, key=lambda index: index // CHUNK_FRAMES):
             with self._chunk(chunk) as archive:
                 for index in chunk_indices:
-                    yield decode_png(archive.read(frame_name(index)))
+                    yield archive.read(frame_name(index))
 
     @contextmanager
     def _chunk(self, chunk: int) -> Iterator[ZipFile]:

@@ -142,7 +142,7 @@ def _is_plainly_gray(frame: av.VideoFrame) -> bool:
     if frame.format.name not in PLANAR_YUV:
         return False
     planes = (
-        np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+        np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
         for plane in frame.planes[1:]
     )
     return all((plane == NO_COLOUR).all() for plane in planes)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydicom import Dataset
 from pydicom.multival import MultiValue
-from pydicom.pixels import apply_color_lut
+from pydicom.pixels.processing import apply_color_lut
 
 from trackers.contract import Image
 from trackers.scans.scan import gray_if_colourless
@@ -61,4 +61,5 @@ def _palette(values: NDArray[Any], header: Dataset) -> Image:
     if not header.file_meta.TransferSyntaxUID.is_little_endian and "RedPaletteColorLookupTableData" in header:
         table = table.byteswap()
     # Some scanners put eight bits into each entry of sixteen.
-    return gray_if_colourless((table >> 8 if table.max() > 255 else table).astype(np.uint8)[None])[0]
+    colours = np.asarray(table >> 8 if table.max() > 255 else table, np.uint8)
+    return colours[:, 0] if (colours == colours[:, :1]).all() else colours

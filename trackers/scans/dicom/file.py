@@ -7,7 +7,8 @@ from typing import IO, Any, BinaryIO, NamedTuple
 import pydicom
 from numpy.typing import NDArray
 from pydicom import uid
-from pydicom.pixels import get_decoder, iter_pixels, pixel_array
+from pydicom.pixels.decoders.base import get_decoder
+from pydicom.pixels.utils import iter_pixels, pixel_array
 
 ITEM = b"\xfe\xff\x00\xe0"
 END_OF_ITEMS = b"\xfe\xff\xdd\xe0"

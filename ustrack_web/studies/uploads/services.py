@@ -1,6 +1,7 @@
 """What an uploader does with an upload."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -21,6 +22,9 @@ from ustrack_web.studies.uploads.files import NAME, ORIGINAL, file_name
 from ustrack_web.studies.uploads.pseudonyms import patient_for
 
 
+ABANDONED_AFTER = timedelta(days=30)
+
+
 def accept(file: UploadedFile, path: str = "", **details: Any) -> Upload:
     name = path or file.name or ""
     check_file_size(file.size or 0, name)
@@ -34,6 +38,11 @@ def accept(file: UploadedFile, path: str = "", **details: Any) -> Upload:
         raise
     send(Upload, [upload.pk])
     return upload
+
+
+def forget_abandoned() -> None:
+    """An unconfirmed upload shows the patient's details, and nobody but its uploader can discard it."""
+    Upload.objects.filter(scan=None, created_at__lt=Now() - ABANDONED_AFTER).delete()
 
 
 def label(upload: Upload) -> str:
