@@ -175,3 +175,14 @@ def test_a_failed_track_leaves_nothing(ustrack, dataset, tmp_path, options, mess
     assert status == 1
     assert message in errors
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "mine.py"]
+
+
+def test_eval_gives_the_same_boxes_with_any_number_of_jobs(ustrack, dataset, tmp_path):
+    write_plugin(tmp_path, "return image.mean(), random.random(), 5, 5")
+    boxes = []
+    for jobs in (1, 3):
+        ustrack(f"eval data --tracker mine.py static --jobs {jobs} --out out{jobs}")
+        folder = tmp_path / f"out{jobs}"
+        boxes.append({path.relative_to(folder): path.read_text() for path in folder.glob("*/*.txt")})
+    assert len(boxes[0]) > 2
+    assert boxes[0] == boxes[1]

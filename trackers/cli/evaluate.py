@@ -1,12 +1,23 @@
 """`ustrack eval`: run trackers on a dataset, store their results and print the table."""
 
 import argparse
+import os
+import sys
+import threading
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from tqdm import tqdm
 
-from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner, tell
+from trackers.cli.run_options import (
+    TRACKER_HELP,
+    add_run_options,
+    choose_parameters,
+    make_runner,
+    positive_count,
+    tell,
+)
 from trackers.deep.training.record import trained_patients
 from trackers.errors import InputError
 from trackers.formats.dataset import Entry, read_dataset
@@ -17,8 +28,12 @@ from trackers.metrics.summary import summarise
 from trackers.report.table import text_table
 from trackers.running.discovery import find_tracker
 from trackers.running.evaluation import Contender, Outcome, evaluate
+from trackers.running.parallel import SWITCH_SECONDS
+from trackers.running.runner import uses_torch
 from trackers.running.spec import TrackerSpec
 from trackers.tracks.track import Track
+
+MOST_JOBS_UNASKED = 4
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,15 +42,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tracker", metavar="ID_OR_PATH", nargs="+", action="extend", required=True, help=TRACKER_HELP)
     add("--out", metavar="DIR", type=Path, required=True, help="gets TRACKER/SEQUENCE.txt and run details")
     add("--include-trained-on", action="store_true", help="keep the patients that a tracker was trained on")
+    add("--jobs", metavar="N", type=positive_count, help="scans at once (default: a core each; 1 with torch)")
     add_run_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     specs = _find_trackers(arguments.tracker)
     contenders = list(map(Contender, specs, choose_parameters(specs, arguments)))
-    scores: dict[str, list[Score]] = {spec.id: [] for spec in specs}
-    with make_runner(arguments, arguments.dataset) as runner:
-        runner.warm_up(specs[0])
+    scores: dict[str, dict[Entry, Score]] = {spec.id: {} for spec in specs}
+    sys.setswitchinterval(SWITCH_SECONDS)
+    with ExitStack() as stack:
+        jobs = arguments.jobs or _default_jobs(specs, arguments.threads)
+        runners = [stack.enter_context(make_runner(arguments, arguments.dataset)) for _ in range(jobs)]
+        runners[0].warm_up(specs[0])
         entries = read_dataset(arguments.dataset)
         truths, unreadable = _read_truths(
             entries if arguments.include_trained_on else _unseen(entries, specs)
@@ -49,29 +68,36 @@ def run(arguments: argparse.Namespace) -> int:
             for contender in contenders:
                 _store(Outcome(entry, contender, RunResult.failure(0, problem)), arguments)
 
-        total, finished = len(specs) * sum(map(len, truths.values())), 0
-        with tqdm(total=total, unit="frame", disable=None, leave=False) as bar:
+        total, counting = len(specs) * sum(map(len, truths.values())), threading.Lock()
+        bar = stack.enter_context(tqdm(total=total, unit="frame", disable=None, leave=False))
 
-            def show_progress(done: int) -> None:
-                bar.update(finished + done - bar.n)
+        def show_progress(more: int) -> None:
+            with counting:
+                bar.update(more)
 
-            told: set[Entry] = set()
-            for outcome in evaluate(runner, contenders, truths, arguments.seed, show_progress):
-                entry, (spec, _), result, bad_input = outcome
-                _store(outcome, arguments)
-                scores[spec.id].append(score_run(truths[entry], result, entry.mm_per_px))
-                finished += len(truths[entry])
-                if bad_input and entry not in told:
-                    tell(f"{result.error}. {entry.sequence} counts as failed for every tracker.")
-                    told.add(entry)
-                elif result.failed and spec.available and not bad_input:
-                    log = arguments.out / spec.id / "runs" / f"{entry.sequence}.log"
-                    hint = f" (see {log})" if result.log else ""
-                    tell(f"{spec.id} failed on {entry.sequence}: {result.error}{hint}")
+        told: set[Entry] = set()
+        outcomes = evaluate(runners, contenders, truths, arguments.seed, show_progress)
+        for outcome in stack.enter_context(closing(outcomes)):
+            entry, (spec, _), result, bad_input = outcome
+            _store(outcome, arguments)
+            scores[spec.id][entry] = score_run(truths[entry], result, entry.mm_per_px)
+            if bad_input and entry not in told:
+                tell(f"{result.error}. {entry.sequence} counts as failed for every tracker.")
+                told.add(entry)
+            elif result.failed and spec.available and not bad_input:
+                log = arguments.out / spec.id / "runs" / f"{entry.sequence}.log"
+                hint = f" (see {log})" if result.log else ""
+                tell(f"{spec.id} failed on {entry.sequence}: {result.error}{hint}")
 
-    summaries = {name: summarise(found) for name, found in scores.items()}
+    summaries = {name: summarise([found[entry] for entry in truths]) for name, found in scores.items()}
     print(text_table(summaries))
     return int(bool(unreadable) or any(summary.failed for summary in summaries.values()))
+
+
+def _default_jobs(specs: Sequence[TrackerSpec], threads: int) -> int:
+    """Networks that shared a GPU or the memory bus would spoil each other's times."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return 1 if any(map(uses_torch, specs)) else max(min(cores // threads, MOST_JOBS_UNASKED), 1)
 
 
 def _find_trackers(names: Sequence[str]) -> list[TrackerSpec]:

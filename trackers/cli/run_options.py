@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,7 +28,13 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--preset", default="", help="a named set of parameters, such as paper")
     add("--seed", type=_seed, default=0, help="the same seed gives the same boxes (default: %(default)s)")
-    add("--threads", metavar="N", type=_threads, default=1, help="for each tracker (default: %(default)s)")
+    add(
+        "--threads",
+        metavar="N",
+        type=positive_count,
+        default=1,
+        help="for each tracker (default: %(default)s)",
+    )
     add("--confine", action="store_true", help="confine the tracker as the site does a submitted one")
     for method, default in (("init", Limits.init_seconds), ("update", Limits.update_seconds)):
         add(
@@ -41,6 +48,8 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 def make_runner(arguments: argparse.Namespace, *private: Path) -> Runner:
     """A confined tracker must not be able to read `private`."""
+    # Here OpenCV only converts frames. Its idle threads would spin on the cores that trackers are timed on.
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     confinement = Confinement(keep_out=private) if arguments.confine else None
     return Runner(arguments.threads, Limits(arguments.init_timeout, arguments.update_timeout), confinement)
 
@@ -78,7 +87,7 @@ def _seed(text: str) -> int:
     return _whole_number(text, 0, MAX_SEED)
 
 
-def _threads(text: str) -> int:
+def positive_count(text: str) -> int:
     return _whole_number(text, 1, 1024)
 
 

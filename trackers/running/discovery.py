@@ -26,6 +26,11 @@ def list_trackers() -> list[TrackerSpec]:
     return sorted(specs, key=lambda spec: spec.id)
 
 
+def list_declared() -> list[TrackerSpec]:
+    """The same without reading their code, which is far quicker, but gives no version or syntax error."""
+    return sorted(map(check_needs, _installed().values()), key=lambda spec: spec.id)
+
+
 def find_installed(tracker_id: str) -> TrackerSpec:
     """Never takes its argument for a path, so it is the one to call with an id from a request."""
     installed = _installed()

@@ -1,6 +1,6 @@
 """Runs trackers over a dataset on disk, decoding each scan once for all of them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from trackers.errors import InputError
 from trackers.formats.dataset import Entry
 from trackers.metrics.result import RunResult
 from trackers.running.images import to_form
+from trackers.running.parallel import spread
 from trackers.running.read_ahead import read_ahead
 from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import Runner
@@ -33,20 +34,35 @@ class Outcome(NamedTuple):
 
 
 def evaluate(
-    runner: Runner,
+    runners: Sequence[Runner],
     contenders: Sequence[Contender],
     truths: Mapping[Entry, Track],
     seed: int = 0,
-    on_frame: Callable[[int], None] = lambda done: None,
-) -> Iterator[Outcome]:
-    """One outcome for each contender on each target, whatever goes wrong with the others."""
+    on_frames: Callable[[int], object] = lambda more: None,
+) -> Generator[Outcome, None, None]:
+    """One outcome for each contender on each target, whatever goes wrong with the others.
+
+    Each runner takes a scan at a time, so outcomes come in no fixed order. `on_frames` is told, from any
+    thread, how many more frames are done.
+    """
     gray = all(contender.spec.image == "gray" for contender in contenders)
-    for entries in _by_scan(truths):
+
+    def run_scan(runner: Runner, entries: list[Entry], check_stop: Callable[[], None]) -> Iterator[Outcome]:
         memory = MEMORY_BYTES if len(entries) * len(contenders) > 1 else 0
-        replay = Replay(partial(_decode, entries[0], gray), memory)
+        # Several runners keep the cores busy by themselves, and a decoder beside each would spoil the times.
+        replay = Replay(partial(_decode, entries[0], gray, ahead=len(runners) == 1), memory)
+        told = 0
+
+        def on_frame(done: int) -> None:
+            nonlocal told
+            check_stop()
+            on_frames(done - told)
+            told = done
+
         for entry in entries:
             truth, problem = truths[entry], ""
             for contender in contenders:
+                told = 0
                 if not problem:
                     try:
                         result = runner.run(
@@ -62,20 +78,28 @@ def evaluate(
                     except InputError as error:
                         problem = str(error)
                         result = RunResult.failure(len(truth), problem)
+                on_frame(len(truth))
                 yield Outcome(entry, contender, result, bad_input=bool(problem))
 
+    scans = _by_scan(truths)
+    runners = runners[: len(scans)]
+    if len(runners) > 1:
+        # The longest first, so that no runner is left alone with one at the end.
+        scans.sort(key=lambda entries: -sum(len(truths[entry]) for entry in entries))
+    return spread(runners, scans, run_scan)
 
-def _by_scan(entries: Iterable[Entry]) -> Iterable[list[Entry]]:
+
+def _by_scan(entries: Iterable[Entry]) -> list[list[Entry]]:
     groups: dict[Path, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(entry.scan or entry.folder, []).append(entry)
-    return groups.values()
+    return list(groups.values())
 
 
-def _decode(entry: Entry, gray: bool) -> Iterator[Image]:
+def _decode(entry: Entry, gray: bool, ahead: bool) -> Iterator[Image]:
     """Dropping colour that no tracker wants lets three times as many frames be kept."""
-    frames = open_scan(entry.scan_path()).frames()
-    return read_ahead(to_form(image, "gray") if gray else image for image, _ in frames)
+    images = (to_form(image, "gray") if gray else image for image, _ in open_scan(entry.scan_path()).frames())
+    return read_ahead(images) if ahead else images
 
 
 def _checked(images: Iterable[Image], entry: Entry, truth: Track) -> Iterator[Image]:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ _PARAMETER_KEYS = {
 def read_manifest(folder: Path) -> list[TrackerSpec]:
     """A mistake in one tracker's table becomes its `problem`, and leaves the others usable."""
     try:
-        manifest = tomllib.loads(read_source(folder / MANIFEST).decode("utf-8-sig"))
+        manifest = _parse(read_source(folder / MANIFEST))
         _check_table(manifest, "the file", {"trackers": dict})
         if not manifest.get("trackers"):
             raise InputError("it declares no tracker; add a [trackers.ID] table")
@@ -64,6 +65,12 @@ def read_manifest(folder: Path) -> list[TrackerSpec]:
             name = tracker_id if ID.fullmatch(tracker_id) else folder.name
             specs.append(TrackerSpec(name, name, folder, problem=f"{MANIFEST}: {error}"))
     return specs
+
+
+@lru_cache(maxsize=64)
+def _parse(content: bytes) -> dict[str, Any]:
+    """The site lists its trackers on a page that is polled."""
+    return tomllib.loads(content.decode("utf-8-sig"))
 
 
 def _tracker(folder: Path, tracker_id: str, table: Any) -> TrackerSpec:

@@ -22,7 +22,7 @@ from trackers.running.spec import TrackerSpec
 from trackers.running.warm_process import WarmProcess
 from trackers.running.weights import WeightsError, fetch_weights
 
-__all__ = ["MAX_SEED", "Limits", "Runner", "RunnerError", "TrackerError"]
+__all__ = ["MAX_SEED", "Limits", "Runner", "RunnerError", "TrackerError", "uses_torch"]
 
 MAX_SEED = 2**32 - 1
 
@@ -154,12 +154,16 @@ class Runner:
             raise RunnerError(
                 "cannot start a tracker's process: that needs Linux or macOS; on Windows, use WSL"
             )
-        kind = spec.environment, "torch" in _libraries(spec)
+        kind = spec.environment, uses_torch(spec)
         if kind in self._warm and not self._warm[kind].alive:
             self._warm.pop(kind).close()
         if kind not in self._warm:
             self._warm[kind] = WarmProcess(python_of(spec.environment), self.threads, bool(self.confinement))
         return self._warm[kind]
+
+
+def uses_torch(spec: TrackerSpec) -> bool:
+    return "torch" in _libraries(spec)
 
 
 def _job(spec: TrackerSpec, box: Box, start: int, parameters: Mapping[str, object], seed: int) -> Job:

@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,11 +98,14 @@ def _reach(plugin: Path, entry: list[Path], *, eager: bool) -> set[Path]:
     """The files of the plugin and of this library that `entry` imports, directly or not."""
     reached: set[Path] = set()
     waiting = list(entry)
+    # Most modules are imported many times over.
+    module_files = cache(lambda package, dotted: list(_module_files(package, dotted)))
     while waiting:
         path = waiting.pop()
         if path in reached:
             continue
         reached.add(path)
+        is_own = path.is_relative_to(plugin)
         for item in _imports(path, _stamp(path)):
             package, _, rest = item.name.partition(".")
             if eager and not item.eager:
@@ -110,11 +113,11 @@ def _reach(plugin: Path, entry: list[Path], *, eager: bool) -> set[Path]:
             if item.level:
                 above = path.parents[min(item.level, len(path.parents)) - 1]
                 if above.is_relative_to(plugin) or above.is_relative_to(LIBRARY):
-                    waiting += _module_files(above, item.name)
+                    waiting += module_files(above, item.name)
             elif package == LIBRARY.name:
-                waiting += _module_files(LIBRARY, rest)
-            elif path.is_relative_to(plugin):
-                waiting += _module_files(plugin, item.name)
+                waiting += module_files(LIBRARY, rest)
+            elif is_own:
+                waiting += module_files(plugin, item.name)
     return reached
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from trackers.errors import InputError
-from trackers.running.discovery import find_installed, list_trackers
+from trackers.running.discovery import find_installed, list_declared
 from trackers.running.spec import TrackerSpec
 from ustrack_web.accounts.models import User
 from ustrack_web.runs.entries import configure, configure_version
@@ -21,7 +21,7 @@ def choices_for(user: User) -> list[TrackerSpec]:
     """The latest version of each tracker of their own, then the installed ones."""
     own = user.submissions.filter(rejected=False).select_related("version").order_by("pk")
     latest = {submission.version.tracker: submission for submission in own}
-    return [*(_named(latest[name]) for name in sorted(latest)), *list_trackers()]
+    return [*(_named(latest[name]) for name in sorted(latest)), *list_declared()]
 
 
 def find_choice(user: User, name: str) -> TrackerSpec:

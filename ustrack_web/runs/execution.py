@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from trackers.contract import Image
 from trackers.errors import InputError
-from trackers.running.replay import Replay
+from trackers.running.images import to_form
+from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import RunnerError
 from trackers.running.weights import fetch_weights
 from ustrack_web.annotations.models import parse_start
@@ -29,7 +30,11 @@ class Decoded(NamedTuple):
 
     scan: int
     first: int
+    gray: bool
     frames: Replay
+
+    def serves(self, scan: Scan, start: int, gray: bool) -> bool:
+        return self.scan == scan.pk and self.first <= start and (gray or not self.gray)
 
 
 class Batch:
@@ -67,7 +72,7 @@ class Batch:
         start, box = parse_start(run.start)
         result = runner.run(
             spec,
-            self._frames(scan, start),
+            self._frames(scan, start, gray=spec.image == "gray"),
             box,
             start=start,
             frames=scan.frames,
@@ -81,13 +86,17 @@ class Batch:
             Result.of(run, result).save(force_insert=True)
             score_missing(run.target.references.get(is_current=True))
 
-    def _frames(self, scan: Scan, start: int) -> Iterable[Image]:
-        if not (self._decoded and self._decoded.scan == scan.pk and self._decoded.first <= start):
+    def _frames(self, scan: Scan, start: int, gray: bool) -> Iterable[Image]:
+        """Colour is dropped until a tracker wants it: three times as many gray frames can be kept."""
+        if not (self._decoded and self._decoded.serves(scan, start, gray)):
             waiting = Run.objects.filter(target__scan=scan, status=Status.QUEUED)
             starts = [parse_start(other)[0] for other in waiting.values_list("start", flat=True)]
             first = min([start, *starts])
-            decode = partial(frames_of(scan).images, first)
-            self._decoded = Decoded(scan.pk, first, Replay(decode) if starts else Replay(decode, memory=0))
+
+            def decode() -> Iterable[Image]:
+                return (to_form(image, "gray") if gray else image for image in frames_of(scan).images(first))
+
+            self._decoded = Decoded(scan.pk, first, gray, Replay(decode, MEMORY_BYTES if starts else 0))
         return islice(self._decoded.frames, start - self._decoded.first, None)
 
 

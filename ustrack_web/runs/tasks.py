@@ -1,9 +1,11 @@
 import logging
 import sys
+from importlib import import_module
 from typing import Any
 
 from celery.signals import worker_ready
 
+from trackers.running.parallel import SWITCH_SECONDS
 from ustrack_web.jobs.broker import app
 from ustrack_web.jobs.lease import work
 from ustrack_web.runs.execution import Batch
@@ -12,9 +14,6 @@ from ustrack_web.runs.training.services import train
 from ustrack_web.submissions.hosting import Host
 
 logger = logging.getLogger(__name__)
-
-# A thread that times a tracker may wait this long for one that is busy with Python. The default is 5 ms.
-SWITCH_SECONDS = 0.0001
 
 
 @app.task(name=Run.task)
@@ -33,6 +32,8 @@ def fine_tune(job_id: int) -> None:
 def prepare_for_runs(**_: Any) -> None:
     if Run.queue.value in app.amqp.queues.consume_from:
         sys.setswitchinterval(SWITCH_SECONDS)
+        # Here OpenCV only converts frames, and its idle threads would spin on the trackers' cores.
+        import_module("cv2").setNumThreads(1)
         with Host() as host:
             if host.problem:
                 logger.warning("This worker %s. It will run only submissions that are trusted.", host.problem)

@@ -1,0 +1,63 @@
+"""`ustrack eval` against got10k's own loop, each as a whole program, on the real nerve clips.
+
+got10k reads image files, so it gets the clips as JPEG files, as its datasets have them. It is installed
+on first use, apart from the project's environment. Both sides run the same tracker and hand it gray
+arrays; got10k's own IdentityTracker is quicker still on colour files, which Pillow then never decodes.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import PIL.Image
+
+from benchmarks.figure import Figure, real_data, seconds, show
+from trackers.formats.dataset import read_dataset
+from trackers.scans.reading import open_scan
+
+REQUIREMENT = "got10k==0.1.3"
+PACKAGES = Path(__file__).resolve().parents[1] / ".venv-got10k"
+
+
+def measure() -> Iterator[Figure]:
+    install_got10k()
+    videos = real_data() / "nerve" / "quick.csv"
+    with tempfile.TemporaryDirectory() as folder:
+        images, out = Path(folder, "images"), Path(folder, "out")
+        write_images(videos, images)
+        for tracker in ("static", "sono"):
+            theirs = timed("benchmarks.evaluation_got10k", PACKAGES, images, tracker, out / "got10k")
+            for kind, dataset in (("the videos", videos), ("the same JPEG files", images)):
+                ours = timed("ustrack_web", "eval", dataset, "--tracker", tracker, "--out", out)
+                name = f"eval: {tracker} on {kind}, times as fast as got10k"
+                yield Figure(name, theirs / ours, at_least=2)
+
+
+def timed(module: str, *arguments: str | Path) -> float:
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    return seconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+
+
+def write_images(dataset: Path, folder: Path) -> None:
+    for entry in read_dataset(dataset):
+        frames = folder / entry.sequence / "img"
+        frames.mkdir(parents=True)
+        shutil.copy(entry.folder / "groundtruth.txt", frames.parent)
+        for index, (image, _) in enumerate(open_scan(entry.scan_path()).frames()):
+            PIL.Image.fromarray(image).save(frames / f"{index:06d}.jpg", quality=95)
+
+
+def install_got10k() -> None:
+    if not (PACKAGES / REQUIREMENT).exists():
+        print(f"Installing {REQUIREMENT} in {PACKAGES}", file=sys.stderr)
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", str(PACKAGES)]
+        subprocess.run([*pip, REQUIREMENT], check=True)
+        (PACKAGES / ".gitignore").write_text("*\n")
+        (PACKAGES / REQUIREMENT).touch()
+
+
+if __name__ == "__main__":
+    show(measure())

@@ -1,0 +1,118 @@
+"""A benchmark through the site, from the request to the last score, against the work that it must do."""
+
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import cv2
+
+from benchmarks.figure import Figure, real_data, seconds, show
+from tests.site.install import USTRACK, Client, Install, wait_for
+from trackers.formats.dataset import read_dataset
+from trackers.running.local import make_tracker
+from trackers.scans.reading import open_scan
+from trackers.scans.store import FrameStore
+
+TRACKERS = ("static", "ncc", "sono")
+POLL_SECONDS = 0.2
+
+
+def measure() -> Iterator[Figure]:
+    dataset = real_data() / "nerve" / "quick.csv"
+    with tempfile.TemporaryDirectory() as home:
+        install = Install(Path(home))
+        with site_without_workers(install) as admin:
+            install.run("import", dataset, "--study", "nerve").check_returncode()
+            study = admin.get("/api/studies/")["results"][0]["id"]
+            benchmark = admin.post("/api/benchmarks/", name="speed", studies=[study])["id"]
+            stores = [FrameStore.in_folder(folder) for folder in Path(home).glob("files/frames/*")]
+            decoding = seconds(lambda: [image.size for store in stores for image in store.images()])
+            bare = bare_seconds(dataset)
+            # Each timing has a seed of its own, or its runs would be reused.
+            with workers(install, admin, 1):
+                alone = through_site(admin, benchmark, ["sono"], seed=1)
+                one = through_site(admin, benchmark, TRACKERS, seed=2)
+            with workers(install, admin, 2):
+                two = through_site(admin, benchmark, TRACKERS, seed=3)
+    name = "site: {} over one decoding plus bare tracker time"
+    yield Figure(name.format("sono"), alone / (decoding + bare["sono"]), at_most=1.2)
+    yield Figure(name.format(", ".join(TRACKERS)), one / (decoding + sum(bare.values())), at_most=1.2)
+    yield Figure(
+        name.format("the same with two workers,"), two / (decoding + sum(bare.values())), at_most=1.2
+    )
+    yield Figure("site: two workers, times as fast as one", one / two, at_least=1.8)
+
+
+def bare_seconds(dataset: Path) -> dict[str, float]:
+    """In this process, on frames that are decoded already."""
+    cv2.setNumThreads(1)
+    totals = dict.fromkeys(TRACKERS, 0.0)
+    for entry in read_dataset(dataset):
+        truth = entry.truth()
+        first, *rest = [frame.image for frame in open_scan(entry.scan_path()).frames()][truth.start :]
+        for name in TRACKERS:
+            tracker = make_tracker(name).tracker
+            started = time.perf_counter()
+            tracker.init(first, truth.boxes[truth.start].copy())
+            for image in rest:
+                tracker.update(image)
+            totals[name] += time.perf_counter() - started
+    return totals
+
+
+def through_site(admin: Client, benchmark: int, trackers: Sequence[str], seed: int) -> float:
+    started = time.perf_counter()
+    for entry in admin.post("/api/entries/", benchmark=benchmark, trackers=trackers, seeds=[seed])["results"]:
+        while (runs := admin.get(f"/api/entries/{entry['id']}/")["runs"])["done"] < sum(runs.values()):
+            if runs["failed"]:
+                raise SystemExit(f"{entry['name']} failed")
+            time.sleep(POLL_SECONDS)
+    return time.perf_counter() - started
+
+
+@contextmanager
+def site_without_workers(install: Install) -> Iterator[Client]:
+    install.run("migrate").check_returncode()
+    with running(install, "web", "--port", str(install.port)):
+        wait_for(lambda: answers(install.port))
+        path = install.run("link").stdout.partition("/sign-in/")[2].split()[0]
+        yield Client(f"{install.url}/sign-in/{path}")
+
+
+@contextmanager
+def workers(install: Install, admin: Client, count: int) -> Iterator[None]:
+    with ExitStack() as stack:
+        started = [stack.enter_context(running(install, "worker", "--queue", "runs")) for _ in range(count)]
+
+        def all_up() -> bool:
+            up = {worker["process"].rpartition(":")[2] for worker in admin.get("/api/status/")["workers"]}
+            return up >= {str(process.pid) for process in started}
+
+        wait_for(all_up)
+        # Each goes on to prove its confinement.
+        time.sleep(2)
+        yield
+
+
+@contextmanager
+def running(install: Install, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(
+        [USTRACK, *arguments], env=install.environment, stdout=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def answers(port: int) -> bool:
+    with socket.socket() as connection:
+        return connection.connect_ex(("127.0.0.1", port)) == 0
+
+
+if __name__ == "__main__":
+    show(measure())
