@@ -48,7 +48,7 @@ def decode_png(data: bytes) -> Image:
 
 
 def _summed_down(rows: Image) -> Image:
-    """As cumsum, which adds a byte at a time and takes ten times as long as adding rows within bands."""
+    """As cumsum, which adds a byte at a time and takes three to five times as long as these sums of rows."""
     bands = np.zeros((-(-len(rows) // BAND), BAND, rows.shape[1]), np.uint8)
     sums = bands.reshape(-1, rows.shape[1])[: len(rows)]
     sums[:] = rows
