@@ -4,8 +4,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
+from urllib.parse import urljoin
 
 import cv2
 import numpy as np
@@ -38,7 +40,7 @@ def p95(values: list[float]) -> float:
 
 
 def open_scan(page: Page, url: str) -> float:
-    page.goto("about:blank")
+    page.goto(urljoin(url, "/work/"))
     page.goto(url)
     return float(page.evaluate("timed.opened"))
 
@@ -100,7 +102,7 @@ def save(site: Site, target: int, revision: int, frames: range) -> None:
 
 def saving(site: Site, target: int) -> Iterator[Figure]:
     save(site, target, 0, range(LONG_FRAMES))
-    times = [1000 * seconds(lambda n=n: save(site, target, n, range(n, n + 80))) for n in range(1, 41)]  # type: ignore[misc]
+    times = [1000 * seconds(partial(save, site, target, n, range(n, n + 80))) for n in range(1, 41)]
     yield Figure("Saving 80 frames of a 10,000-frame track, p95", p95(times), "ms", at_most=100)
     site.admin.post(f"/api/my-tracks/{target}/approve/", revision=41)
 

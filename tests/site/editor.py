@@ -28,7 +28,7 @@ def blob_box(frame):
     return [round(130 + 60 * np.sin(frame / 12)), 100, 48, 40]
 
 
-def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240), tissue=None):
+def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240), tissue=None, pixel_aspect=1):
     """`tissue` gives the background of a frame by its number."""
     width, height = size
     random = np.random.default_rng(0)
@@ -39,6 +39,7 @@ def write_clip(path, frames=60, rate=20, variable=False, size=(320, 240), tissue
             "libx264", Fraction(rate), {"preset": "ultrafast", "crf": "14", "bf": "2"}
         )
         stream.codec_context.width, stream.codec_context.height = size
+        stream.codec_context.sample_aspect_ratio = Fraction(pixel_aspect)
         stream.codec_context.time_base = tick = 1 / Fraction(rate)
         moment = 0
         for index in range(frames):

@@ -1,5 +1,8 @@
 """The editor in Chromium: the frame that is shown, and where a box ends up."""
 
+import json
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -7,6 +10,7 @@ from playwright.sync_api import expect
 from tests.site.editor import BITS, READ_BARCODE, Editor, blob_box, keyframes, write_clip
 from tests.site.editor import clip as clip
 from tests.site.editor import open_editor as open_editor
+from trackers.tracks.marks import check_marks
 
 BOX = [100, 80, 60, 40]
 
@@ -30,7 +34,26 @@ BOUNDS = """test => {
   const { left, top } = stage.getBoundingClientRect();
   return bounds.map((side, index) => side / devicePixelRatio + (index % 2 ? top : left));
 }"""
+RANDOM_EDITS = """async () => {
+  const edits = await import(document.querySelector("[href$='/keyframes.js']").href);
+  const { withBox, withAbsenceToggled, withPinned, withoutKey } = edits;
+  let seed = 1, marks = Array(12).fill(null);
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const draw = (marks, at, rules) => withBox(marks, at, [below(40), below(30), 1 + below(24), 9], rules);
+  return Array.from({ length: 1000 }, () => {
+    const [before, frame] = [marks, below(12)];
+    const edit = [draw, withAbsenceToggled, withPinned, withoutKey, withoutKey, withoutKey][below(6)];
+    marks = edit(marks, frame, { width: 64, height: 48, guided: below(2) > 0 });
+    return JSON.stringify([before, marks, frame]);
+  }).join();
+}"""
 PATCH, OUTLINE = "r > 75 && Math.abs(r - b) < 10", "r > 200 && b < 120"
+
+
+def is_round_the_patch(box, frame):
+    """Enlarging the picture blurs each edge by half a pixel."""
+    x, y, w, h = np.subtract(box, blob_box(frame))
+    return np.abs([x, y, x + w, y + h]).max() < 0.8
 
 
 @pytest.mark.parametrize(
@@ -65,6 +88,7 @@ def test_a_box_drawn_round_what_is_seen_is_stored_in_the_frames_pixels(open_edit
     mouse = editor.page.mouse
     for frame in [0, 19]:
         editor.go(frame)
+        editor.press("h")
         if frame:
             mouse.move(*editor.on_screen(200, 110))
             mouse.wheel(0, -400)
@@ -79,7 +103,19 @@ def test_a_box_drawn_round_what_is_seen_is_stored_in_the_frames_pixels(open_edit
         assert outline == pytest.approx(np.add(patch, [-3, -3, 3, 3]), abs=1.1)
     assert right - left > 200
     drawn = keyframes(editor.saved())
-    assert drawn == {frame: pytest.approx(blob_box(frame), abs=0.8) for frame in [0, 19]}
+    assert list(drawn) == [0, 19]
+    assert all(is_round_the_patch(box, frame) for frame, box in drawn.items())
+
+
+def test_pixels_that_are_not_square_are_stretched_on_screen_only(open_editor, tmp_path):
+    editor = open_editor(write_clip(tmp_path / "clip.mp4", frames=2, pixel_aspect=Fraction(3, 2)))
+    left, top, right, bottom = editor.page.evaluate(BOUNDS, PATCH)
+    assert (right - left) / (bottom - top) == pytest.approx(1.5 * 48 / 40, abs=0.05)
+    editor.page.mouse.move(left, top)
+    editor.page.mouse.down()
+    editor.page.mouse.move(right, bottom, steps=2)
+    editor.page.mouse.up()
+    assert is_round_the_patch(editor.saved()[0]["box"], 0)
 
 
 def test_an_edit_lands_on_the_frame_shown_while_another_is_late(open_editor):
@@ -116,6 +152,32 @@ def test_boxes_move_resize_and_nudge_and_stay_in_the_picture(open_editor):
     editor.page.mouse.up()
     editor.shows(2)
     assert keyframes(editor.saved()) == {0: [109, 76, 71, 60], 1: [249, 76, 71, 60]}
+
+
+def test_the_last_box_is_offered_on_later_frames_and_is_no_label_until_it_is_moved(open_editor):
+    editor = open_editor().without_fill()
+    editor.draw(BOX)
+    editor.press("j")
+    editor.shows(1)
+    editor.go(2)
+    assert list(editor.saved()) == [0]
+    editor.drag((130, 100), (140, 105))
+    editor.go(3)
+    editor.drag((110, 85), (130, 95))
+    assert keyframes(editor.saved()) == {0: BOX, 2: [110, 85, 60, 40], 3: [110, 85, 20, 10]}
+
+
+def test_no_run_of_edits_harms_another_keyframe_or_makes_a_track_that_cannot_be_saved(open_editor):
+    steps = json.loads(f"[{open_editor().page.evaluate(RANDOM_EDITS)}]")
+    for before, after, frame in steps:
+        check_marks(filter(None, after), 12, 64, 48)
+        assert all(mark["frame"] == place for place, mark in enumerate(after) if mark)
+        for place, mark in enumerate(before):
+            if mark and mark["origin"] == "drawn" and place != frame and not mark.get("ends_absence"):
+                assert after[place] == mark
+        last_key = max((mark["frame"] for mark in after if mark and mark["origin"] == "drawn"), default=-1)
+        assert not any(after[last_key + 1 :])
+    assert sum(before != after for before, after, _ in steps) > 500
 
 
 def test_keyframes_absence_and_undo_reach_the_reference_frame_for_frame(open_editor, site):
@@ -159,6 +221,24 @@ def test_a_finger_draws_and_two_fingers_zoom_without_drawing(open_editor):
     swipe([(140, 120), (130, 120)], [(180, 120), (190, 120)])
     after = editor.page.evaluate(BOUNDS, OUTLINE)
     assert (after[2] - after[0] - 6) / (before[2] - before[0] - 6) == pytest.approx(1.5, abs=0.03)
+    assert keyframes(editor.saved()) == {0: BOX}
+
+
+def test_a_pen_draws_while_the_hand_rests_on_the_screen(open_editor):
+    editor = open_editor(has_touch=True)
+    session = editor.page.context.new_cdp_session(editor.page)
+
+    def place(x, y):
+        return dict(zip("xy", editor.on_screen(x, y), strict=True))
+
+    def pen(kind, x, y):
+        held = {"pointerType": "pen", "button": "left", "buttons": int(kind != "mouseReleased")}
+        session.send("Input.dispatchMouseEvent", {"type": kind, **place(x, y), **held})
+
+    pen("mousePressed", 100, 80)
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [place(250, 200)]})
+    pen("mouseMoved", 160, 120)
+    pen("mouseReleased", 160, 120)
     assert keyframes(editor.saved()) == {0: BOX}
 
 

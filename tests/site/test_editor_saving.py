@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.site.editor import Editor, add_target, blob_box, keyframes
+from tests.site.editor import Editor, blob_box, keyframes
 from tests.site.editor import clip as clip
 from tests.site.editor import open_editor as open_editor
-from tests.site.install import Install, Site
+from tests.site.install import wait_for
 
 BOX, OTHER = [100, 80, 60, 40], [30, 150, 40, 40]
 SAVES = "**/changes/*"
@@ -31,14 +31,31 @@ def test_edits_in_a_closed_tab_come_back_and_are_filled(open_editor):
     editor.go(20)
     editor.page.route("**/api/**", lambda route: route.abort())
     editor.draw(blob_box(20))
+    editor.state_is("Not saved: no connection")
     editor.page.close()
 
     again = another_tab(editor)
-    again.says("unsaved edits")
+    again.says("last edits")
     marks = again.saved()
     assert keyframes(marks) == {0: blob_box(0), 20: blob_box(20)}
     assert marks[10]["origin"] == "assisted"
     assert drafts(again) == []
+
+
+def test_an_edit_made_while_leaving_reaches_the_server_without_a_second_visit(open_editor, site):
+    editor = open_editor()
+    editor.page.evaluate(
+        """() => addEventListener("beforeunload", () => {
+          document.dispatchEvent(new KeyboardEvent("keydown", { key: "o" }));
+          for (let timer = setTimeout(() => {}); timer > 0; timer--) clearTimeout(timer);
+        })"""
+    )
+    editor.page.goto(f"{site.url}/work/")
+    wait_for(lambda: editor.get(f"/api/my-tracks/{editor.target}/")["marks"])
+    again = Editor(editor.page, editor.url)
+    again.says("last edits")
+    assert keyframes(again.saved()) == {0: None}
+    assert again.get(f"/api/my-tracks/{editor.target}/")["revision"] == 1
 
 
 def test_edits_wait_out_a_dropped_network_and_a_lost_answer(open_editor):
@@ -56,21 +73,19 @@ def test_edits_wait_out_a_dropped_network_and_a_lost_answer(open_editor):
     assert editor.get(f"/api/my-tracks/{editor.target}/")["revision"] == 2
 
 
-def test_edits_wait_out_a_server_restart(open_page, clip, tmp_path):
-    with Install(tmp_path) as install:
-        site = Site(install)
-        study = site.new_study()
-        url = f"{site.url}/targets/{add_target(site, study, clip)}/"
-        editor = Editor(open_page(site.invite("annotator", study)), url)
-        editor.draw(blob_box(0))
-        editor.go(10)
-        install.stop()
+def test_edits_wait_out_a_server_restart(open_editor, site):
+    editor = open_editor()
+    editor.draw(blob_box(0))
+    editor.go(10)
+    site.install.stop()
+    try:
         editor.draw(blob_box(10))
         editor.state_is("Not saved: no connection")
-        install.start()
-        marks = editor.saved()
-        assert keyframes(marks) == {0: blob_box(0), 10: blob_box(10)}
-        assert marks[5]["origin"] == "assisted"
+    finally:
+        site.install.start()
+    marks = editor.saved()
+    assert keyframes(marks) == {0: blob_box(0), 10: blob_box(10)}
+    assert marks[5]["origin"] == "assisted"
 
 
 def test_edits_wait_for_their_own_author_to_sign_in_again(open_editor, site):
@@ -120,6 +135,7 @@ def test_a_draft_older_than_the_saved_track_gets_the_choice_too(open_editor):
     two = another_tab(one).without_fill()
     one.page.route(SAVES, lambda route: route.abort())
     one.draw(BOX, 1)
+    one.state_is("Not saved: no connection")
     one.page.close()
     two.draw(OTHER, 2)
     two.saved()

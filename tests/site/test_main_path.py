@@ -1,8 +1,11 @@
-"""From a dropped video to a leaderboard, in Chromium, with the real workers."""
+"""From an empty install to a leaderboard, in Chromium, with the real workers."""
 
 import re
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.site.install import Install, Site
 
 DROP = """([bytes, name]) => {
   const dataTransfer = new DataTransfer();
@@ -26,34 +29,66 @@ def step(page, frames):
         expect(page.locator("#frame")).to_have_value(str(shown + 1))
 
 
-def test_an_expert_annotates_and_a_researcher_ranks_trackers(site, open_page, small_dataset):
-    study = site.new_study()
+def drop(page, video, name):
+    page.wait_for_url(re.compile(r"studies/\d+/"))
+    page.evaluate(DROP, [list(video.read_bytes()), name])
+
+
+def actions_to_a_first_box(page, video, patient, structure):
+    """From a study's page. An action is a click, a drop, a drag, or typing in one field."""
+
+    def draw():
+        expect(page.locator("#stage[data-frame]")).to_be_visible()
+        drag(page, (0.4, 0.35), (0.6, 0.6))
+
+    return [
+        lambda: drop(page, video, f"{patient}.mp4"),
+        lambda: page.get_by_label("Patient", exact=True).fill(patient),
+        lambda: page.get_by_label("Structure", exact=True).fill(structure),
+        page.get_by_role("button", name="Confirm and annotate").click,
+        draw,
+    ]
+
+
+def finish_track(page):
+    step(page, 5)
+    drag(page, (0.5, 0.5), (0.52, 0.5))
+    step(page, 1)
+    page.keyboard.press("o")
+    expect(page.locator("#counts")).to_contain_text("4 assisted")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator("#notice")).to_contain_text("Approved as reference 1.")
+
+
+@pytest.fixture
+def install(tmp_path):
+    with Install(tmp_path) as empty:
+        yield empty
+
+
+def test_from_an_empty_install_an_expert_annotates_and_a_researcher_ranks(install, open_page, small_dataset):
     videos = sorted(small_dataset.glob("*/video.mp4"))
+    expert = open_page("about:blank")
+    first_actions = [
+        lambda: expert.goto(install.link),
+        expert.get_by_role("button", name="Create study").click,
+        *actions_to_a_first_box(expert, videos[0], "p0", "carotid artery"),
+    ]
+    assert len(first_actions) <= 7
+    with expert.expect_response(re.compile("/changes/"), timeout=120_000) as saving:
+        for act in first_actions:
+            act()
+    assert saving.value.json() == {"revision": 1}
+    finish_track(expert)
 
-    expert = open_page(site.invite("annotator", study))
-    expert.get_by_role("link", name=study["name"]).click()
-    expert.wait_for_load_state()
-    for number, structure in enumerate(["carotid artery", "median nerve"]):
-        expert.evaluate(DROP, [list(videos[number].read_bytes()), f"clip{number}.mp4"])
-        expert.get_by_label("Patient", exact=True).nth(number).fill(f"p{number}")
-        expert.get_by_label("Structure", exact=True).nth(number).fill(structure)
-    expert.get_by_role("button", name="Upload").click()
-    expect(expert.get_by_text("no reference yet")).to_have_count(2)
+    expert.get_by_role("link", name="First study").click()
+    for act in actions_to_a_first_box(expert, videos[1], "p1", "median nerve"):
+        act()
+    finish_track(expert)
 
-    for structure in ["carotid artery", "median nerve"]:
-        expert.goto(f"{site.url}/studies/{study['id']}/")
-        expert.get_by_role("link", name=structure).click()
-        expect(expert.locator("#save-state")).to_have_text("Saved")
-        expect(expert.locator("#frame")).to_have_value("0")
-        drag(expert, (0.4, 0.35), (0.6, 0.6))
-        step(expert, 5)
-        drag(expert, (0.5, 0.5), (0.52, 0.5))
-        step(expert, 1)
-        expert.keyboard.press("o")
-        expect(expert.locator("#save-state")).to_have_text("Saved")
-        with expert.expect_response(re.compile("approve")):
-            expert.get_by_role("button", name="Approve").click()
-
+    install.link = install.run("link", "--port", install.port).stdout.strip()
+    site = Site(install)
+    (study,) = site.admin.get("/api/studies/")["results"]
     researcher = open_page(site.invite("researcher", study))
     researcher.get_by_role("link", name="Benchmarks").click()
     researcher.get_by_label("Name").fill("First try")

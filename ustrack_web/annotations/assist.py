@@ -23,7 +23,7 @@ def request_assist(assist: Assist) -> Assist:
     for frame, box in [(assist.first, assist.first_box), (assist.last, assist.last_box)]:
         if box:
             check_box(frame, box, scan.width, scan.height)
-    Assist.objects.filter(created_at__lt=Now() - KEPT_FOR).delete()
+    Assist.objects.filter(annotator=assist.annotator, created_at__lt=Now() - KEPT_FOR).delete()
     assist.save()
     send(Assist, [assist.pk])
     return assist

@@ -10,6 +10,7 @@ import numpy as np
 
 from trackers.contract import Box, Image, Prediction
 from trackers.running.discovery import find_installed
+from trackers.running.read_ahead import read_ahead
 from trackers.running.runner import Runner
 from trackers.running.spec import TrackerSpec
 from trackers.tracks.fill import ASSISTANT, Filler, Follow, follow_with
@@ -63,9 +64,16 @@ def assist(lease: Lease[Assist]) -> None:
     job, scan = lease.job, lease.job.target.scan
     ends = [Box(*box) if box else None for box in (job.first_box, job.last_box)]
     row = Assist.objects.filter(pk=job.pk)
+    store = frames_of(scan)
     marks: list[Mark] = []
     with warm_follow(lease, steps=(job.last - job.first + 1) * (2 - ends.count(None))) as follow:
-        filler = Filler(follow, frames_of(scan).images, scan.width, scan.height, ASSISTANT)
+        filler = Filler(
+            follow,
+            lambda start, stop: read_ahead(store.images(start, stop)),
+            scan.width,
+            scan.height,
+            ASSISTANT,
+        )
         shared_at = time.monotonic()
         with closing(filler.stretch(job.first, job.last, *ends)) as answers:
             for mark in answers:

@@ -77,12 +77,10 @@ class ExpertTrack(models.Model):
         if not revision:
             return []
         earlier = self.revisions.filter(number__lte=revision)
-        number, marks = earlier.filter(snapshot__isnull=False).values_list("number", "snapshot").first() or (
-            0,
-            [],
-        )
+        snapshots = earlier.filter(snapshot__isnull=False).values_list("number", "snapshot")
+        number, marks = snapshots.first() or (0, None)
         saves = earlier.filter(number__gt=number).order_by("number").values_list("changes", flat=True)
-        return with_changes(marks, chain.from_iterable(saves.iterator(chunk_size=200)))
+        return with_changes(marks or [], chain.from_iterable(saves.iterator(chunk_size=200)))
 
 
 class Revision(models.Model):

@@ -29,7 +29,7 @@ class Source(TypedDict):
 
 def lock_target(target_id: int) -> None:
     """Holds the target's current reference still until the transaction ends."""
-    list(Target.objects.select_for_update(no_key=True).filter(pk=target_id))
+    list(Target.objects.select_for_update(no_key=True).filter(pk=target_id).values_list("pk"))
 
 
 @transaction.atomic

@@ -36,6 +36,7 @@ def viewer_data(user: User, target: Target) -> dict[str, Any]:
             "frames": scan.frames,
             "width": scan.width,
             "height": scan.height,
+            "pixelAspect": scan.pixel_aspect,
             "times": frames_of(scan).info.times,
             "mmPerPx": scan.mm_per_px,
         },

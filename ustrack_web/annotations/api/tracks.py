@@ -43,6 +43,10 @@ class ChangesSerializer(SeenRevisionSerializer):
     changes = MarksField()
 
 
+class SavedSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(help_text="The track's latest.")
+
+
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
     class Meta:
         model = Revision
@@ -71,7 +75,7 @@ class Tracks(viewsets.ReadOnlyModelViewSet[ExpertTrack]):
 @extend_schema(
     parameters=[TARGET_IN_PATH, OpenApiParameter("annotator", int, description="Refuse unless this is you.")]
 )
-class MyTracks(viewsets.GenericViewSet[Target]):
+class MyTracks(viewsets.GenericViewSet[Any]):
     """Your track of a target. It is empty, at revision 0, until you save changes to it."""
 
     queryset = Target.objects.none()
@@ -97,14 +101,14 @@ class MyTracks(viewsets.GenericViewSet[Target]):
     def retrieve(self, request: Request, target: str) -> Response:
         return Response(TrackMarksSerializer(self.own_track()).data)
 
-    @extend_schema(request=ChangesSerializer, responses=TrackSerializer)
+    @extend_schema(request=ChangesSerializer, responses=SavedSerializer)
     @action(detail=True, methods=["post"])
     def changes(self, request: Request, target: str) -> Response:
         """Replace the marks of some frames, as one new revision. Sending it twice does no harm."""
         track = tracks.save_changes(
             user_of(request), self.get_object(), **validated(ChangesSerializer, request)
         )
-        return Response(TrackSerializer(track).data)
+        return Response({"revision": track.revision})
 
     @extend_schema(responses=RevisionSerializer(many=True), operation_id="my_tracks_revisions_list")
     @action(detail=True)

@@ -106,7 +106,9 @@ export class Editing {
       await this.assist.settled();
       if (!(await saver.flush())) throw new Error("The track is not saved yet. Try again once it is.");
       const answer = await call("POST", saver.url(`${action}/`), { revision: saver.revision });
-      await openNext("annotate", this.data.study, action === "approve" ? `Approved as reference ${answer.number}.` : "Finished.");
+      const done = action === "approve" ? `Approved as reference ${answer.number}.` : "Finished.";
+      const unlabelled = this.track.marks.filter((mark) => !mark).length;
+      await openNext("annotate", this.data.study, unlabelled ? `${done} Frames left unlabelled: ${unlabelled}.` : done);
     } catch (error) {
       if (error instanceof ApiError && error.status === 409) await saver.meetConflict().catch(tell);
       else tell(error);

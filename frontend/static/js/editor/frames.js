@@ -2,9 +2,9 @@
 import { ApiError } from "../api.js";
 import { clamp } from "./boxes.js";
 
-const FILE_BYTES = 100e6;
+const FILE_BYTES = 48e6;
 const BITMAP_BYTES = 60e6;
-const MOST_AHEAD = 240;
+const MOST_AHEAD = 90;
 const PATIENCE_MS = 30_000;
 
 export class Frames {
@@ -21,7 +21,7 @@ export class Frames {
   /** @param {import("./marks.js").Scan} scan */
   constructor(scan) {
     this.scan = scan;
-    this.bitmapsKept = clamp(Math.floor(BITMAP_BYTES / (scan.width * scan.height * 4)), 3, 12);
+    this.bitmapsKept = clamp(Math.floor(BITMAP_BYTES / (scan.width * scan.height * 4)), 3, 8);
   }
 
   /**

@@ -20,7 +20,7 @@
  * @property {number} frames
  * @property {number} width
  * @property {number} height
- * @property {number} [pixelAspect] a pixel's width over its height
+ * @property {number} pixelAspect a pixel's width over its height
  * @property {number[] | null} times
  * @property {[number, number] | null} mmPerPx
  */

@@ -21,7 +21,7 @@ export function showSaving(saver, player) {
   const label = find(document, "#save-state", HTMLElement);
   const trouble = find(document, "#save-trouble", HTMLElement);
   const conflict = find(document, "#conflict", HTMLDialogElement);
-  saver.addEventListener("recovered", () => tell("Your unsaved edits from an earlier tab are back."));
+  saver.addEventListener("recovered", () => tell("Your last edits from an earlier tab are back."));
   saver.addEventListener("state", () => {
     const { state, theirs } = saver;
     if (label.dataset.state !== state) Object.assign(label, { textContent: WORDS[state] }).dataset.state = state;

@@ -1,5 +1,6 @@
 /** Gets every edit to the server, however long that takes. Sends "state" whenever `state` is set. */
 import { ApiError, call } from "../api.js";
+import { find } from "../dom.js";
 import { Drafts, FORMAT } from "./drafts.js";
 import { byFrame, changesBetween, withChanges } from "./marks.js";
 
@@ -41,7 +42,24 @@ export class Saver extends EventTarget {
     track.addEventListener("change", () => this.#changed());
     addEventListener("online", () => this.#send());
     addEventListener("beforeunload", (event) => this.safe || event.preventDefault());
+    addEventListener("pagehide", () => this.#sendWhileLeaving());
     if (this.drafts.peekLeft()) this.#changed(false);
+  }
+
+  /** A last edit should reach the server even if this browser never comes back. The draft stays, in case it does not. */
+  #sendWhileLeaving() {
+    if (this.state !== "saving" || this.drafts.peekLeft() || !this.#gather()) return;
+    const token = find(document, "[name=csrf-token]", HTMLMetaElement).content;
+    const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+    const body = JSON.stringify({ revision: this.revision, changes: this.#sending });
+    fetch(this.url("changes/"), { method: "POST", headers, body, keepalive: true }).catch(() => {});
+  }
+
+  /** Settles what the next save holds, and says whether there is anything. */
+  #gather() {
+    if (!this.#sending.length) this.#sending = changesBetween(this.saved, this.track.marks).slice(0, MOST_CHANGES);
+    if (this.#sending.length) this.#writeDraft();
+    return this.#sending.length > 0;
   }
 
   /** Saves now. Resolves to whether the server has everything. */
@@ -141,9 +159,7 @@ export class Saver extends EventTarget {
   async #saveOnce() {
     const untouched = this.revision === 0 && !this.track.undoable.length;
     if (untouched || !this.#unsaved()) await this.#recoverDraft();
-    if (!this.#sending.length) this.#sending = changesBetween(this.saved, this.track.marks).slice(0, MOST_CHANGES);
-    if (this.#sending.length) {
-      this.#writeDraft();
+    if (this.#gather()) {
       const sent = call("POST", this.url("changes/"), { revision: this.revision, changes: this.#sending });
       // A network that has gone may leave a request hanging rather than failing.
       const silence = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, new ApiError(0, null)));

@@ -30,7 +30,7 @@ export class Stage {
 
   /** CSS pixels to a pixel of the picture, which need not be square. */
   get scale() {
-    const { width, height, pixelAspect = 1 } = this.scan;
+    const { width, height, pixelAspect } = this.scan;
     const y = this.zoom * Math.min(this.canvas.clientWidth / (width * pixelAspect), this.canvas.clientHeight / height);
     return { x: y * pixelAspect, y };
   }
