@@ -1,10 +1,10 @@
-"""What the target and the tissue around it look like, as a correlation filter."""
+"""What the target and the tissue next to it look like, as a correlation filter."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from trackers.blocks.arrays import Map, Spectrum
+from trackers.blocks.arrays import Spectrum
 from trackers.blocks.crops import crop
 from trackers.blocks.features import local_contrast, rectified_gradients, standardise
 from trackers.blocks.fourier import LinearFilter, to_spectrum
@@ -12,13 +12,14 @@ from trackers.blocks.peaks import find_peak
 from trackers.blocks.windows import gaussian_label, hann_window, offsets
 from trackers.contract import Floats, Image
 
+from .picture import Picture
 from .settings import Settings
 
 CONTRAST_SIGMA = 3
 CONTRAST_FLOOR = 0.1
 DIRECTIONS = 6
 GRADIENT_WEIGHT = 2
-# In box sizes: the width of the fade at the frame's edge, and how far beyond it the centre may go.
+# In box sizes: the width of the fade at the picture's edge, and how far beyond it the centre may go.
 EDGE_FADE = 0.1
 OVERHANG = 0.3
 
@@ -30,13 +31,15 @@ class Match(NamedTuple):
 
 
 class Appearance:
-    def __init__(self, settings: Settings, image: Image, centre: Floats, size: Floats) -> None:
+    def __init__(
+        self, settings: Settings, picture: Picture, image: Image, centre: Floats, size: Floats
+    ) -> None:
         self.settings = settings
-        self.frame = np.array(image.shape[::-1])
+        self.picture = picture
         self.shape = (settings.cells, settings.cells)
         self.hann = hann_window(self.shape)
         cells_per_box = settings.cells / settings.window
-        self.positions = offsets(settings.cells) / cells_per_box
+        self.positions = offsets(settings.cells)[:, None] / cells_per_box
         self.label = to_spectrum(gaussian_label(self.shape, settings.sigma * cells_per_box))
         self.first = self.current = self._filter(image, centre, size)
 
@@ -46,13 +49,10 @@ class Appearance:
         # The window pulls the peak towards its middle, so a large move is measured again from there.
         for _ in range(2):
             peak = find_peak(self.current.respond(self._sample(image, centre, size)))
-            centre = np.clip(centre + peak.shift * cell, -OVERHANG * size, self.frame + OVERHANG * size)
+            centre = self.picture.near(centre + peak.shift * cell, OVERHANG * size)
             if np.abs(peak.shift).max() < 1:
                 break
         return Match(centre, peak.height)
-
-    def likeness_to_first(self, image: Image, centre: Floats, size: Floats) -> float:
-        return find_peak(self.first.respond(self._sample(image, centre, size))).height
 
     def learn(self, image: Image, centre: Floats, size: Floats) -> None:
         lesson = self._filter(image, centre, size).blend(self.first, self.settings.anchor)
@@ -68,12 +68,7 @@ class Appearance:
         gradients = GRADIENT_WEIGHT * rectified_gradients(patch, DIRECTIONS)
         channels = np.concatenate([[patch, contrast], gradients])
         channels -= channels.mean(axis=(1, 2), keepdims=True)
-        channels *= self.hann * self._inside(centre, size) if self.settings.mask else self.hann
+        channels *= self.hann
+        if self.settings.mask:
+            channels *= self.picture.mask(centre + self.positions * size, EDGE_FADE * size)
         return to_spectrum(channels)
-
-    def _inside(self, centre: Floats, size: Floats) -> Map:
-        """1 within the frame and 0 beyond it, where a crop holds only streaks of the repeated edge."""
-        pixels = centre + self.positions[:, None] * size
-        depth = np.minimum(pixels, self.frame - pixels) / (EDGE_FADE * size)
-        across, down = depth.clip(0, 1).astype(np.float32).T
-        return np.outer(down, across)

@@ -12,13 +12,14 @@ class Settings:
     rate: float
     anchor: float
     mask: bool
+    margins: bool
     cut_aspect: float
     size_rate: float
+    size_pull: float
     size_trust: float
     wide_search: bool
-    found_above: float
-    found_share: float
-    lost_below: float
-    lost_outside: float
+    search_below: float
+    surroundings: bool
+    least_support: float
     faded_below: float
     patience: int

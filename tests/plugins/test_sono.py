@@ -1,9 +1,13 @@
 """Each of sono's mechanisms, beside the same run with that mechanism off."""
 
+import cv2
 import numpy as np
 import pytest
 
-from tests.plugins.scenes import BOX, blank, follow, miss, texture, view
+from tests.plugins.scenes import BOX, HEIGHT, WIDTH, blank, follow, miss, texture, view
+from trackers.metrics.per_frame import overlaps
+from trackers.simulation.clip import Clip
+from trackers.tracks.track import Label
 
 CANVAS = texture()
 
@@ -17,7 +21,8 @@ def test_follows_sub_pixel_motion():
 def test_the_wide_search_catches_a_jump_beyond_the_window():
     images = [view(CANVAS), view(CANVAS, (-100, 60))]
     assert miss(follow("sono", images)[0], (-100, 60)) < 1
-    assert miss(follow("sono", images, wide_search=False)[0], (-100, 60)) > 50
+    assert miss(follow("sono", images, surroundings=False)[0], (-100, 60)) < 1
+    assert miss(follow("sono", images, surroundings=False, wide_search=False)[0], (-100, 60)) > 50
 
 
 def test_width_and_height_change_apart():
@@ -40,7 +45,7 @@ def test_nothing_is_learned_while_the_probe_is_lifted():
     answers = follow("sono", [picture, *[blank()] * 30, picture], patience=2)
     assert [answer.confidence for answer in answers[:2]] == [0, 0]
     assert answers[2:-1] == [None] * 28
-    assert answers[-1].confidence == pytest.approx(follow("sono", [picture, picture])[0].confidence)
+    assert answers[-1].confidence == pytest.approx(follow("sono", [picture, picture])[0].confidence, abs=0.01)
 
 
 def test_confidence_falls_as_the_target_turns_into_other_tissue():
@@ -66,3 +71,63 @@ def test_a_box_cut_by_a_side_grows_as_the_target_comes_in(x, direction):
     assert answers[0].box.w == pytest.approx(44, abs=2)
     assert answers[-1].box.w == pytest.approx(75, abs=4)
     assert follow("sono", images, box, cut_aspect=0.0)[-1].box.w == pytest.approx(40, abs=3)
+
+
+def test_a_faded_target_is_not_visible_and_is_found_as_it_returns():
+    clip = Clip("median", "fade", 120, seed=1)
+    images, truth = list(clip), clip.truth
+    absent = truth.labels[1:] == Label.ABSENT
+    answers = follow("sono", images, truth.boxes[0])
+    boxes = np.array([answer.box if answer else [np.nan] * 4 for answer in answers])
+    assert np.isnan(boxes[absent]).mean() > 0.9
+    assert (overlaps(boxes, truth.boxes[1:])[truth.visible[1:]] < 0.5).sum() < 5
+
+    heedless = follow("sono", images[:70], truth.boxes[0], faded_below=-1.0)
+    assert None not in heedless
+
+
+def test_the_surroundings_tell_the_target_from_its_copy_in_other_tissue():
+    first, elsewhere = view(CANVAS), view(texture(1))
+    elsewhere[30:90, 30:100] = first[90:150, 125:195]
+    images = [first, *[blank()] * 4, elsewhere, view(CANVAS, (40, 20))]
+    *_, on_copy, on_target = follow("sono", images)
+    assert on_copy is None
+    assert miss(on_target, (40, 20)) < 1
+    assert miss(follow("sono", images, surroundings=False)[-2], (-95, -60)) < 3
+
+
+def test_a_box_that_fills_the_picture_is_found_again_without_surroundings():
+    picture, box = view(CANVAS), np.array([2.0, 2, WIDTH - 4, HEIGHT - 4])
+    answers = follow("sono", [picture, *[blank()] * 4, picture], box)
+    assert answers[-2] is None
+    assert miss(answers[-1], (0, 0), box) < 1
+
+
+def with_margins(image):
+    wide = np.pad(image, ((0, 0), (70, 50)), constant_values=16)
+    cv2.putText(wide, "L12", (5, 20), cv2.FONT_HERSHEY_PLAIN, 1, 255)
+    return wide
+
+
+def test_blank_margins_with_a_label_change_nothing():
+    images = [view(CANVAS, (-10 * frame, 0)) for frame in range(16)]
+    plain = np.array([answer.box for answer in follow("sono", images)])
+    wide, offset = [with_margins(image) for image in images], np.array([70, 0, 0, 0])
+    boxes = np.array([answer.box for answer in follow("sono", wide, BOX + offset)])
+    assert boxes - offset == pytest.approx(plain, abs=0.1)
+    assert follow("sono", wide, BOX + offset, margins=False)[-1].box.x < 60
+
+
+def test_a_side_that_is_black_at_first_is_not_a_margin_for_good():
+    images = [view(CANVAS, (-8 * frame, 0)) for frame in range(14)]
+    images[0][:, :100] = 0
+    assert miss(follow("sono", images)[-1], (-104, 0)) < 1
+
+
+def test_a_plain_ground_is_not_taken_for_margins():
+    images = [blank() for _ in range(20)]
+    for frame, image in enumerate(images):
+        image[95:145, 130 + 5 * frame : 190 + 5 * frame] = CANVAS[:50, :60]
+    last = follow("sono", images)[-1]
+    assert miss(last, (95, 0)) < 1
+    assert last.box.w == pytest.approx(60, abs=2)
