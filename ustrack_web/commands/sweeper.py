@@ -9,6 +9,7 @@ from ustrack_web.commands.supervisor import exit_with_supervisor
 from ustrack_web.jobs import health
 from ustrack_web.jobs.broker import purge_delivered
 from ustrack_web.jobs.sweeper import sweep
+from ustrack_web.studies.uploads.services import forget_abandoned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,4 +27,5 @@ def do_round() -> None:
     health.forget_silent()
     sweep()
     purge_delivered()
+    forget_abandoned()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
