@@ -198,7 +198,7 @@ def test_keyframes_absence_and_undo_reach_the_reference_frame_for_frame(open_edi
     editor.says("Approved as reference 1.")
 
     (reference,) = site.admin.get("/api/references/", target=editor.target)["results"]
-    rows = site.admin.request("GET", f"/api/references/{reference['id']}/download/").text.split()
+    rows = site.admin.request("GET", f"/api/references/{reference['id']}/export/?to=boxes").text.split()
     boxes = [f"{100 + step},80,{60 - step},40" for step in range(0, 50, 10)]
     assert rows == ["-"] * 2 + boxes + ["nan,nan,nan,nan"] * 3 + ["100,80,60,40"] + ["-"] * 49
     origins = [mark["origin"] for mark in site.admin.get(f"/api/references/{reference['id']}/")["marks"]]

@@ -16,7 +16,7 @@ from trackers.tracks.track import Label, Origin
 MARKS = [
     {"frame": 1, "label": "visible", "origin": "drawn", "box": [1.25, 2, 3, 4]},
     {"frame": 2, "label": "visible", "origin": "assisted", "box": [2, 2, 3, 4], "assisted_by": ["sono"]},
-    {"frame": 4, "label": "absent", "origin": "drawn"},
+    {"frame": 4, "label": "absent", "origin": "drawn", "ends_absence": True},
 ]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from trackers.cli.outputs import check_outputs
 from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner
-from trackers.cli.track import _check_outputs
 from trackers.contract import Image
 from trackers.errors import InputError
 from trackers.formats.boxes import format_boxes, format_origins
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     spec.check_available()
     (parameters,) = choose_parameters([spec], arguments)
     outputs = list(filter(None, [arguments.out, arguments.origins]))
-    _check_outputs([arguments.scan, arguments.keyframes, spec.path], outputs)
+    check_outputs([arguments.scan, arguments.keyframes, spec.path], outputs)
 
     with make_runner(arguments) as runner:
         runner.warm_up(spec)

@@ -43,6 +43,8 @@ def marks_of(track: Track, assisted_by: Sequence[str] = ()) -> list[Mark]:
         mark = Mark(frame=frame, label=LABELS[labels[frame]], origin=ORIGINS[origins[frame]])
         if labels[frame] == Label.VISIBLE:
             mark["box"] = boxes[frame]
+        elif labels[frame + 1 : frame + 2] == [Label.UNLABELLED]:
+            mark["ends_absence"] = True
         if origins[frame] == Origin.ASSISTED and assisted_by:
             mark["assisted_by"] = list(assisted_by)
         marks.append(mark)

@@ -22,7 +22,6 @@ ROUTES = [
     Route("GET /studies/{study.pk}/assignments/", ADMINISTRATOR),
     Route("GET /api/references/", SIGNED_IN, lists_study_rows=True),
     Route("GET /api/references/{reference.pk}/", MEMBERS, shows_patient=True),
-    Route("GET /api/references/{reference.pk}/download/", MEMBERS, shows_patient=True),
     Route("GET /api/tracks/", ANY_ANNOTATOR, lists_study_rows=True),
     Route("GET /api/tracks/{track.pk}/", ANNOTATORS),
     Route("GET /api/my-tracks/{target.pk}/", ANNOTATORS),

@@ -1,12 +1,6 @@
 from django.db.models import QuerySet
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
 
-from trackers.formats.boxes import format_boxes
 from ustrack_web.accounts.access import user_of
 from ustrack_web.annotations.access import visible_references
 from ustrack_web.annotations.api.fields import MarksField, SourceSerializer
@@ -51,12 +45,3 @@ class References(viewsets.ReadOnlyModelViewSet[Reference]):
 
     def get_serializer_class(self) -> type[ReferenceSerializer]:
         return ReferenceSerializer if self.action == "list" else ReferenceMarksSerializer
-
-    @extend_schema(responses={(200, "text/plain"): str})
-    @action(detail=True)
-    def download(self, request: Request, pk: str) -> HttpResponse:
-        """As `groundtruth.txt`: x,y,w,h for each frame, `nan` where absent and `-` where unlabelled."""
-        reference = self.get_object()
-        name = f"target-{reference.target_id}-reference-{reference.number}.txt"
-        headers = {"Content-Disposition": content_disposition_header(True, name)}
-        return HttpResponse(format_boxes(reference.track), content_type="text/plain", headers=headers)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from trackers.formats.reading import Question
 from trackers.tracks.marks import Mark, marks_of
-from trackers.tracks.track import Label, Track
+from trackers.tracks.track import Track
 from ustrack_web.accounts.models import User
 from ustrack_web.annotations.models import ExpertTrack
 from ustrack_web.annotations.references import lock_target
@@ -37,7 +37,9 @@ def import_track(
     frames = new.keys() - had.keys() | set(differing if existing == "replace" else ())
     if not frames:
         return own, 0
-    changes = [_mark_for(frame, new, imported) for frame in sorted(frames)]
+    changes = [
+        new.get(frame) or Mark(frame=frame, label="unlabelled", origin="none") for frame in sorted(frames)
+    ]
     own = save_changes(annotator, target, own.revision, changes)
     # Not the file's name, which often holds the patient's.
     own.revisions.filter(number=own.revision).update(summary=f"Import from {title}")
@@ -49,11 +51,3 @@ def _says_the_same(mark: Mark, other: Mark | None) -> bool:
     if not other or mark["label"] != other["label"]:
         return False
     return all(abs(a - b) < 1e-6 for a, b in zip(mark.get("box", ()), other.get("box", ()), strict=True))
-
-
-def _mark_for(frame: int, marks: dict[int, Mark], track: Track) -> Mark:
-    mark = marks.get(frame) or Mark(frame=frame, label="unlabelled", origin="none")
-    # The editor would carry an absence that has no end over the unlabelled frames after it.
-    if mark["label"] == "absent" and frame + 1 < len(track) and track.labels[frame + 1] == Label.UNLABELLED:
-        mark["ends_absence"] = True
-    return mark

@@ -30,6 +30,7 @@
  * @param {Mark | null | undefined} mark
  */
 export function isKey(mark) {
+  if (mark?.ends_absence) return true;
   if (!mark || mark.origin === "interpolated") return false;
   return mark.origin !== "assisted" || !mark.box;
 }
