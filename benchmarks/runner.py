@@ -17,7 +17,7 @@ from trackers.running.runner import Runner
 from trackers.running.spec import TrackerSpec
 
 BOX = Box(280, 200, 80, 80)
-ROUNDS = 7
+ROUNDS = 15
 
 PLUGINS = {
     "torch": """

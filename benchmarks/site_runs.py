@@ -6,7 +6,9 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import cv2
 
@@ -29,7 +31,7 @@ def measure() -> Iterator[Figure]:
             install.run("import", dataset, "--study", "nerve").check_returncode()
             study = admin.get("/api/studies/")["results"][0]["id"]
             benchmark = admin.post("/api/benchmarks/", name="speed", studies=[study])["id"]
-            stores = [FrameStore.in_folder(folder) for folder in Path(home).glob("files/frames/*")]
+            stores = [FrameStore(partial(open_in, folder)) for folder in Path(home).glob("files/frames/*")]
             decoding = seconds(lambda: [image.size for store in stores for image in store.images()])
             bare = bare_seconds(dataset)
             # Each timing has a seed of its own, or its runs would be reused.
@@ -45,6 +47,10 @@ def measure() -> Iterator[Figure]:
         name.format("the same with two workers,"), two / (decoding + sum(bare.values())), at_most=1.2
     )
     yield Figure("site: two workers, times as fast as one", one / two, at_least=1.8)
+
+
+def open_in(folder: Path, name: str) -> IO[bytes]:
+    return (folder / name).open("rb")
 
 
 def bare_seconds(dataset: Path) -> dict[str, float]:

@@ -109,7 +109,7 @@ def test_the_check_explains_a_failure_with_its_traceback(confined, tmp_path, cap
     assert main(["plugin", "check", str(tmp_path)]) == 1
     printed = capsys.readouterr().out
     assert words in printed
-    assert 't.py", line 8, in init' in printed
+    assert 'File "t.py", line 8, in init' in printed
 
 
 def test_new_overwrites_nothing(tmp_path, capsys):

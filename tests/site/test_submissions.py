@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.running.conftest import confined  # noqa: F401 (it skips these tests where nothing can confine)
-from tests.site.install import Client
+from tests.site.install import Client, wait_for
 from trackers.cli.main import main
 
 pytestmark = pytest.mark.usefixtures("confined")
@@ -24,6 +24,11 @@ def benchmark(site, study, request):
 def mine(tmp_path):
     main(["plugin", "new", str(tmp_path / "mine")])
     return tmp_path / "mine"
+
+
+def test_the_worker_proves_its_confinement_as_it_starts(site):
+    [worker] = wait_for(lambda: site.admin.get("/api/status/")["confinement"])
+    assert worker["problem"] == ""
 
 
 def test_from_upload_to_leaderboard_row(site, study, benchmark, mine, open_page):

@@ -21,8 +21,8 @@ from ustrack_web.home import HOME, SCRATCH
 from ustrack_web.jobs.sweeper import sweep
 from ustrack_web.runs.models import Entry, Result, Run
 from ustrack_web.runs.quota import tries_left
+from ustrack_web.studies.models import Target
 from ustrack_web.studies.services import add_target
-from ustrack_web.studies.signals import patient_deleting
 from ustrack_web.submissions.models import Submission, TrackerVersion
 from ustrack_web.submissions.services import register_plugin
 
@@ -309,7 +309,7 @@ def test_a_version_remembers_that_it_was_trained_on_a_deleted_patient(study, res
     assert list(version.trained_on.all()) == [patient]
     assert "deleted patient" not in researcher.get("/submissions/").text
 
-    patient_deleting.send(type(patient), patient=patient)
+    factories.client("administrator").delete(f"/api/patients/{patient.pk}/")
 
     assert "trained on a deleted patient" in researcher.get("/submissions/").text
 
@@ -340,7 +340,9 @@ ROWS = "".join(f"{10 + frame}\t12\t20\t16\r\n" for frame in range(factories.FRAM
 
 
 def test_uploaded_results_cover_the_open_split_unranked_and_without_a_speed(study, researcher):
-    names = [factories.target(study).name for _ in range(2)]
+    Target.objects.filter(pk__in=[factories.target(study).pk for _ in range(2)]).update(name="left: 1")
+    # As in the dataset that the researcher downloads.
+    names = ["left_ 1", "left_ 1-2"]
     factories.target(study, hidden=True)
     benchmark = factories.entered(study)
     files = {f"KCF/{name}.txt": ROWS for name in names} | {f"KCF/times/{names[0]}_time.txt": "0.001\n" * 6}

@@ -3,7 +3,6 @@
 import argparse
 import re
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from trackers.cli.outputs import check_outputs
 from trackers.cli.run_options import TRACKER_HELP, add_run_options, choose_parameters, make_runner
 from trackers.contract import Box
 from trackers.errors import InputError
@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     spec = find_tracker(arguments.tracker)
     spec.check_available()
     (parameters,) = choose_parameters([spec], arguments)
-    _check_outputs([arguments.scan, spec.path], list(filter(None, [arguments.out, arguments.render])))
+    check_outputs([arguments.scan, spec.path], list(filter(None, [arguments.out, arguments.render])))
 
     boxes: list[Box | None] = []
     with ExitStack() as stack:
@@ -93,19 +93,3 @@ def _parse_box(text: str) -> Box:
     except ValueError:
         raise InputError(f"--box {text}: write four numbers, x,y,w,h, such as 120,80,60.5,40") from None
     return Box(x, y, w, h)
-
-
-def _check_outputs(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
-    """Before the tracker runs, so that a slip costs neither its time nor the scan."""
-    taken = list(inputs)
-    for path in outputs:
-        for other in taken:
-            if path.resolve() == other.resolve() or (
-                path.exists() and other.exists() and path.samefile(other)
-            ):
-                raise InputError(f"writing {path} would overwrite {other}; choose another name")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a plain file; give the name of a file to write")
-        taken.append(path)
-    for path in outputs:
-        path.parent.mkdir(parents=True, exist_ok=True)

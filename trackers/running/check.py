@@ -43,7 +43,8 @@ def check_plugin(
         result = runner.run(spec, images, box, start=0, frames=FRAMES, parameters={}, on_frame=on_frame)
         milliseconds = None if result.failed else 1000 * float(np.median(result.seconds[1:]))
         advice = _advice(result.error, runner, spec)
-        yield Finding(name, result.error, advice, result.log, score_run(truth, result).auc, milliseconds)
+        error, log = spec.without_place(result.error), spec.without_place(result.log)
+        yield Finding(name, error, advice, log, score_run(truth, result).auc, milliseconds)
         if result.failed:
             return
 

@@ -1,5 +1,6 @@
 """What is known of a tracker without running any of its code."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -36,6 +37,10 @@ class TrackerSpec:
     @property
     def available(self) -> bool:
         return not self.problem
+
+    def without_place(self, text: str) -> str:
+        """For messages about a copy of the plugin, whose folder means nothing to its author."""
+        return text.replace(f"{self.path if self.module else self.path.parent}{os.sep}", "")
 
     def check_available(self) -> None:
         if self.problem:

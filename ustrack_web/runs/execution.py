@@ -1,6 +1,7 @@
 """A worker's batch of checks and runs."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -80,6 +81,7 @@ class Batch:
             seed=run.seed,
             on_frame=lambda done: lease.report(done / scan.frames),
         )
+        result = replace(result, error=spec.without_place(result.error), log=spec.without_place(result.log))
         with lease.finishing(result.error):
             # Under the lock, either we see a new reference or its approval sees our result.
             lock_target(run.target_id)

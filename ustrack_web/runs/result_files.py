@@ -3,8 +3,7 @@
 import hashlib
 import os
 import tempfile
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,8 @@ from trackers.metrics.result import RunResult
 from trackers.running.remote import FARTHEST_PIXEL
 from trackers.running.unzip import innermost, unzip
 from ustrack_web.accounts.models import User
+from ustrack_web.annotations.access import visible_references
+from ustrack_web.annotations.exchange.dataset import by_sequence, references_in
 from ustrack_web.annotations.models import Reference
 from ustrack_web.home import SCRATCH
 from ustrack_web.jobs.models import Status
@@ -31,10 +32,8 @@ NAMES_SHOWN = 5
 
 def enter_results(benchmark: Benchmark, owner: User, name: str, path: Path) -> Entry:
     """`path` is a zip file or folder with a SEQUENCE.txt for each open target, or the only such file."""
-    targets = benchmark.targets.filter(scan__patient__hidden=False)
-    references = list(
-        Reference.objects.filter(is_current=True, target__in=targets).select_related("target__scan")
-    )
+    sequences = _open_sequences(benchmark, owner)
+    references = list(sequences.values())
     if not references:
         raise InputError(f"{benchmark} has no open targets, and results can be uploaded only for those.")
     with tempfile.TemporaryDirectory(dir=SCRATCH) as scratch:
@@ -42,25 +41,34 @@ def enter_results(benchmark: Benchmark, owner: User, name: str, path: Path) -> E
             with path.open("rb") as archive:
                 unzip(archive, Path(scratch), path.name, MOST_FILES, MOST_BYTES)
             path = Path(scratch)
-        results = _read(innermost(path) if path.is_dir() else path.parent, references)
+        results = _read(innermost(path) if path.is_dir() else path.parent, sequences)
     entry = _store(benchmark, owner, name_for(name, owner), references, results)
     for reference in references:
         score_missing(reference)
     return entry
 
 
-def _read(folder: Path, references: Sequence[Reference]) -> list[RunResult]:
-    names = Counter(reference.target.name for reference in references)
-    if repeated := [name for name, uses in names.items() if uses > 1]:
-        raise InputError(f"Several targets are called {_some(repeated)}. Use a benchmark of one study.")
+def _open_sequences(benchmark: Benchmark, user: User) -> dict[str, Reference]:
+    """Named as in the datasets that this user downloads, which is what the results were made from."""
+    wanted = set(benchmark.targets.filter(scan__patient__hidden=False).values_list("pk", flat=True))
+    sequences: dict[str, Reference] = {}
+    for study in benchmark.studies.all():
+        references = references_in(study, visible_references(user)).select_related("target__scan")
+        for name, reference in by_sequence(references.defer("arrays")).items():
+            if reference.target_id in wanted and sequences.setdefault(name, reference) != reference:
+                raise InputError(f"Two of its studies have a sequence {name}. Use a benchmark of one study.")
+    return sequences
+
+
+def _read(folder: Path, sequences: Mapping[str, Reference]) -> list[RunResult]:
     present = {path.name for path in folder.iterdir()}
-    if missing := [f"{name}.txt" for name in names if f"{name}.txt" not in present]:
+    if missing := [f"{name}.txt" for name in sequences if f"{name}.txt" not in present]:
         raise InputError(f"Each open target needs a file. Missing: {_some(missing)}.")
     try:
-        results = [read_answers(folder, row.target.name, row.target.scan.frames) for row in references]
+        results = [read_answers(folder, name, row.target.scan.frames) for name, row in sequences.items()]
     except InputError as error:
         raise InputError(str(error).replace(f"{folder}{os.sep}", "")) from None
-    for name, result in zip(names, results, strict=True):
+    for name, result in zip(sequences, results, strict=True):
         if (np.abs(result.boxes) > FARTHEST_PIXEL).any() or np.isinf(result.confidences).any():
             raise InputError(f"{name}.txt has a box far beyond any frame, or a confidence that is infinite.")
     return results

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.files.storage import default_storage
+from django.db.models.functions import Now
 
 from trackers.errors import InputError
 from trackers.running.confinement import MEGABYTE, Confinement
@@ -18,6 +19,7 @@ from trackers.running.proof import confinement_problem
 from trackers.running.runner import Limits, Runner
 from trackers.running.spec import TrackerSpec
 from ustrack_web.home import HOME, SCRATCH
+from ustrack_web.jobs.health import SILENCE, living
 from ustrack_web.submissions.models import Kind, Submission, TrackerVersion, Worker
 
 
@@ -39,6 +41,9 @@ class Host(ExitStack):
         """Why this machine cannot confine a plugin; empty once it has proved that it can."""
         problem = confinement_problem(self._confined)
         found = {"problem": problem, "environments": sorted(registered_environments())}
+        # A container comes back under a new name, and its old row would be shown for ever.
+        alive = {beat.process.rpartition(":")[0] for beat in living()}
+        Worker.objects.exclude(host__in=alive).filter(started_at__lt=Now() - SILENCE).delete()
         Worker.objects.update_or_create(host=socket.gethostname(), defaults=found)
         return problem
 

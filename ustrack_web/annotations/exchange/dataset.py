@@ -32,13 +32,17 @@ def references_in(study: Study, references: QuerySet[Reference]) -> QuerySet[Ref
 def dataset_files(references: QuerySet[Reference]) -> Files:
     """Each file's path and content, one at a time. Raises before the first if there is nothing to export."""
     chosen = references.defer("arrays").select_related("target__structure", "target__scan__patient")
-    sequences: dict[str, Reference] = {}
-    taken = {INDEX}
-    for reference in chosen.order_by("target"):
-        sequences[_free_name(reference.target.name, taken)] = reference
-    if not sequences:
+    if not (sequences := by_sequence(chosen)):
         raise InputError("No target has a reference yet. Approve a track first.")
     return _files(sequences)
+
+
+def by_sequence(references: QuerySet[Reference]) -> dict[str, Reference]:
+    """Under the names of their folders in the dataset."""
+    taken = {INDEX}
+    return {
+        _free_name(reference.target.name, taken): reference for reference in references.order_by("target")
+    }
 
 
 def folder_name(name: str) -> str:
@@ -75,8 +79,8 @@ def _frames(scan: Scan, folder: str) -> Files:
     store = frames_of(scan)
     # The scale may have been measured or corrected since the frames were stored.
     yield f"{folder}/{INFO}", replace(store.info, mm_per_px=scan.mm_per_px).to_json().encode()
-    for index in range(scan.frames):
-        yield f"{folder}/{frame_name(index)}", store.png(index)
+    for index, png in enumerate(store.pngs()):
+        yield f"{folder}/{frame_name(index)}", png
 
 
 def _row(sequence: str, reference: Reference, home: str) -> dict[str, object]:
