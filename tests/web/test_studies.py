@@ -26,6 +26,15 @@ def test_frames_are_not_cached_and_end_with_the_scan(study):
     assert annotator.get(f"{url}/{factories.FRAMES}/").status_code == 404
 
 
+def test_a_study_lists_and_finds_only_scans_that_the_user_may_see(study):
+    for patient, hidden in ("alpha", False), ("beta", False), ("alpha hidden", True):
+        factories.target(study, patient, hidden)
+    researcher = factories.client("researcher", study)
+    for query, patients in ("", ["beta", "alpha"]), ("ALP", ["alpha"]), ("\0gamma", []):
+        scans = researcher.get(f"/studies/{study.pk}/", {"find": query}).context["scans"]
+        assert [scan.patient.pseudonym for scan in scans] == patients
+
+
 def test_only_an_administrator_chooses_members(study):
     annotator = factories.client("annotator", study)
     outsider = factories.user("researcher")

@@ -124,7 +124,7 @@ def test_one_patients_scans_group_by_issuer_and_id_under_the_key(uploader, in_pr
     assert patient("North", "004711") == first
     assert len({first, patient("South", "004711"), patient("North", "4712")}) == 3
     assert patient("North", "004711", patient="4711") == first
-    assert patient("North", "004711", patient="volunteer 3") == "volunteer 3"
+    assert patient("North", "004711", patient="volunteer\xa0 3") == "volunteer 3"
     shutil.rmtree(settings.MEDIA_ROOT / "keys")
     assert patient("North", "004711") != first
 
@@ -306,6 +306,14 @@ def test_only_uploads_left_unconfirmed_for_a_month_are_forgotten(uploader, in_pr
     recent = uploader.send("recent")
     forget_abandoned()
     assert [upload.pk for upload in Upload.objects.all()] == [finished["id"], recent["id"]]
+
+
+def test_a_new_scan_never_takes_an_imported_targets_name(uploader, in_process):
+    upload = uploader.read(numbered(2))
+    imported = factories.target(uploader.study)
+    imported.name = f"scan-{upload['id']}"
+    imported.save()
+    assert Scan.objects.get(pk=uploader.finish(upload, **READY)["scan"]).targets.get().name != imported.name
 
 
 def workbook(*rows):

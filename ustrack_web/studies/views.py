@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from ustrack_web.accounts.access import require_role, user_of
 from ustrack_web.accounts.models import ADMINISTRATORS, Role, User
 from ustrack_web.studies import access
-from ustrack_web.studies.models import Structure
+from ustrack_web.studies.models import Scan, Structure
 
 ROWS_PER_PAGE = 50
 
@@ -35,14 +35,16 @@ def studies(request: HttpRequest) -> HttpResponse:
 def study(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     study = get_object_or_404(access.visible_studies(user), pk=pk)
-    scans = access.visible_scans(user).filter(patient__study=study).select_related("patient").order_by("-pk")
+    scans = access.visible_scans(user).filter(patient__study=study).order_by("-pk")
     if wanted := search_text(request):
         scans = scans.filter(Q(name__icontains=wanted) | Q(patient__pseudonym__icontains=wanted))
+    # Sorting ids alone keeps the last page as quick as the first.
+    page = Paginator(scans.values_list("pk", flat=True), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    shown = Scan.objects.filter(pk__in=list(page)).order_by("-pk")
     context = {
         "study": study,
-        "page": Paginator(scans.prefetch_related("targets__structure"), ROWS_PER_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        "page": page,
+        "scans": shown.select_related("patient").prefetch_related("targets__structure"),
         "wanted": wanted,
         "structures": Structure.objects.all(),
     }

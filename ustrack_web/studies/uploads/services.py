@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
+from unicodedata import normalize
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -21,7 +22,6 @@ from ustrack_web.studies.models import Upload
 from ustrack_web.studies.uploads.files import NAME, ORIGINAL, file_name
 from ustrack_web.studies.uploads.pseudonyms import patient_for
 
-
 ABANDONED_AFTER = timedelta(days=30)
 
 
@@ -32,7 +32,7 @@ def accept(file: UploadedFile, path: str = "", **details: Any) -> Upload:
     try:
         default_storage.save(f"{folder}/{NAME}", ContentFile(name.encode(errors="replace")))
         default_storage.save(f"{folder}/{ORIGINAL}", file)
-        upload = Upload.objects.create(folder=folder, **details)
+        upload = Upload.objects.create(folder=folder, **tidied(details))
     except BaseException:
         delete_folder(folder)
         raise
@@ -43,6 +43,14 @@ def accept(file: UploadedFile, path: str = "", **details: Any) -> Upload:
 def forget_abandoned() -> None:
     """An unconfirmed upload shows the patient's details, and nobody but its uploader can discard it."""
     Upload.objects.filter(scan=None, created_at__lt=Now() - ABANDONED_AFTER).delete()
+
+
+def tidied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A pasted no-break space, or an accent as macOS spells it, must not make a second patient."""
+    return {
+        name: " ".join(normalize("NFC", value).split()) if name in ("patient", "structure") else value
+        for name, value in values.items()
+    }
 
 
 def label(upload: Upload) -> str:
@@ -58,7 +66,8 @@ def adjust(upload: Upload, changes: Mapping[str, Any]) -> Upload:
         raise InputError(f"{label(latest)} is confirmed already.")
     if changes.keys() & {"mask", "ruler"} and not latest.draft:
         raise InputError(f"{label(latest)} has not been read yet. Wait until its status is unconfirmed.")
-    values = {name: changes[name] for name in ("structure", "hidden") if name in changes}
+    changes = tidied(changes)
+    values: dict[str, Any] = {name: changes[name] for name in ("structure", "hidden") if name in changes}
     values |= settle_scale(dict(changes), latest.pixel_aspect)
     if "patient" in changes:
         values["patient"] = patient_for(latest, changes["patient"])

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -23,7 +24,7 @@ from trackers.scans.store import StoredScan
 from ustrack_web.jobs.lease import Lease, LeaseLost
 from ustrack_web.jobs.models import Status
 from ustrack_web.studies.files import checksum_of, delete_folder, frames_in, new_folder, save_frames
-from ustrack_web.studies.models import Scan, Study, Upload
+from ustrack_web.studies.models import Scan, Study, Target, Upload
 from ustrack_web.studies.services import add_target, patient_named, storing_frames
 from ustrack_web.studies.uploads.files import ORIGINAL, PREVIEW, THE_FILE, erase_files, scratch_of
 from ustrack_web.studies.uploads.pseudonyms import id_digest, patient_for, pseudonym_of
@@ -88,7 +89,7 @@ def mask(lease: Lease[Upload]) -> None:
         with lease.finishing():
             refuse_repeat(upload)
             scan.patient = patient_named(study, upload.patient, upload.hidden)
-            scan.name, scan.checksum, scan.scanner = f"scan-{upload.pk}", upload.checksum, upload.scanner
+            scan.name, scan.checksum, scan.scanner = free_name(upload), upload.checksum, upload.scanner
             scan.mm_per_px_x, scan.mm_per_px_y = upload.mm_per_px_x, upload.mm_per_px_y
             scan.save()
             add_target(scan, upload.structure)
@@ -140,6 +141,13 @@ def refuse_repeat(upload: Upload) -> None:
     twins = upload.study.uploads.filter(uploader=upload.uploader_id, checksum=upload.checksum, scan=None)
     if not upload.confirmed and twins.filter(pk__lt=upload.pk).exclude(status=Status.FAILED).exists():
         raise InputError(f"{THE_FILE} is the same as a file that you have uploaded but not yet confirmed.")
+
+
+def free_name(upload: Upload) -> str:
+    """An imported or restored study may have used the number already."""
+    targets = Target.objects.filter(scan__patient__study=upload.study_id, name__startswith="scan-")
+    taken = set(targets.values_list("name", flat=True))
+    return next(name for number in count(upload.pk) if (name := f"scan-{number}") not in taken)
 
 
 def reporter(lease: Lease[Upload], source: ScanFile) -> Callable[[int], None]:

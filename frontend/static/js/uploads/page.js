@@ -73,6 +73,11 @@ function addCard(name, recording) {
 function forget(card) {
   cards.delete(card);
   card.form.remove();
+  // Scanners reuse file names, so a sheet ends with its batch.
+  if (!cards.size) {
+    sheet = undefined;
+    tell("");
+  }
   showList();
 }
 
