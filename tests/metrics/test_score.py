@@ -95,7 +95,7 @@ def test_a_stored_score_is_unchanged_and_another_format_is_refused():
 
 def test_normalised_precision_measures_each_axis_by_the_true_box():
     # The box is 40 by 20, so a fifth of it is 8 px across but 4 px down.
-    boxes = [BOX, moved(7.9), moved(0, 3.9), moved(0, 4.1), moved(6, 3), GONE]
+    boxes = [BOX, moved(8), moved(0, 4), moved(0, 4.1), moved(6, 3), GONE]
     assert score_run(track(*[BOX] * 6), run(*boxes)).normalised_precision == pytest.approx(3 / 6)
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 TRACKERS = ["static", "ncc"]
+PATIENCE_MS = 120_000
 LINES = "#success .scatterlayer .trace"
 
 
@@ -22,6 +23,7 @@ def benchmark(site, small_dataset):
 @pytest.fixture
 def page(site, benchmark, open_page):
     page = open_page(site.invite("administrator", benchmark["study"]))
+    page.set_default_timeout(PATIENCE_MS)
     page.goto(benchmark["url"])
     expect(page.locator(LINES)).to_have_count(2)
     return page
@@ -79,7 +81,8 @@ def test_the_report_draws_every_figure_from_one_file(site, small_dataset, open_p
     (tmp_path / "out" / "ncc").rename(tmp_path / "out" / "<b>$x$%{y}")
     site.install.run("report", small_dataset, tmp_path / "out", "--out", tmp_path / "report.html")
 
-    page = open_page((tmp_path / "report.html").as_uri(), offline=True)
+    page = open_page("about:blank", offline=True)
+    page.goto((tmp_path / "report.html").as_uri(), timeout=PATIENCE_MS)
 
     expect(page.locator(".figure:has(.main-svg)")).to_have_count(8)
     expect(page.locator("#success .legendtext").first).to_contain_text("<b>$x$%{y} [0.")

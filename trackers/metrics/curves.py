@@ -8,6 +8,8 @@ from trackers.contract import Floats
 SUCCESS_THRESHOLDS: Floats = np.linspace(0.0, 1.0, 21)
 PRECISION_THRESHOLDS: Floats = np.arange(51, dtype=np.float64)
 SUCCESS_AT_50 = 10
+# No overlap is above the last threshold.
+PERFECT_AUC = 20 / 21
 PRECISION_AT_20 = 20
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackers.contract import Floats
 from trackers.errors import InputError
@@ -51,6 +52,8 @@ SUCCESS = slice(1 + len(SCALARS), 1 + len(SCALARS) + len(curves.SUCCESS_THRESHOL
 PRECISION = slice(SUCCESS.stop, SUCCESS.stop + len(curves.PRECISION_THRESHOLDS))
 WIDTH: int = PRECISION.stop
 NORMALISED_THRESHOLD = 0.2
+# Larger batches are slower: their working arrays leave the cache, and need fresh memory each time.
+FRAMES_AT_ONCE = 12_000
 STORED_TYPE = np.dtype("<f8")
 
 Value = TypeVar("Value")
@@ -130,12 +133,33 @@ def score_run(truth: Track, result: RunResult, mm_per_px: tuple[float, float] | 
     return Score(score_runs(truth, [result], mm_per_px)[0])
 
 
-# An absurdly large box overflows to infinity, which is the right distance for it.
-@np.errstate(over="ignore", invalid="ignore")
 def score_runs(
     truth: Track, results: Sequence[RunResult], mm_per_px: tuple[float, float] | None = None
 ) -> Floats:
     """A row of `Score.vector` for each run on one target. Together they take a fraction of the time."""
+    boxes, seconds = _gather(truth, results)
+    failed = np.array([result.failed for result in results], bool)
+    rows = np.full((len(results), WIDTH), np.nan)
+    step = max(FRAMES_AT_ONCE // len(truth), 1)
+    for runs in (slice(first, first + step) for first in range(0, len(results), step)):
+        _measure(rows[runs], truth, boxes[runs], seconds[runs], failed[runs], mm_per_px)
+    rows[:, 0], rows[:, COLUMN["failed"]] = FORMAT, failed
+    for name in ("peak_memory", "model_bytes"):
+        rows[:, COLUMN[name]] = np.array([getattr(result, name) for result in results], float)
+    return rows
+
+
+# An absurdly large box overflows to infinity, which is the right distance for it.
+@np.errstate(over="ignore", invalid="ignore")
+def _measure(
+    rows: Floats,
+    truth: Track,
+    boxes: Floats,
+    seconds: Floats,
+    failed: NDArray[np.bool_],
+    mm_per_px: tuple[float, float] | None,
+) -> None:
+    """Fills in `rows`."""
     start = truth.start
     true_boxes, labels = np.asfortranarray(truth.boxes[start:]), truth.labels[start:]
     visible = labels == Label.VISIBLE.value
@@ -143,8 +167,6 @@ def score_runs(
     drawn = visible & (truth.origins[start:] == Origin.DRAWN.value)
     drawn[0] = False
 
-    failed = np.array([result.failed for result in results], bool)
-    boxes, seconds = _gather(truth, results)
     reported = has_box(boxes)
     iou = overlaps(boxes, true_boxes)
     if not reported.all():
@@ -155,17 +177,15 @@ def score_runs(
     squares = centre_offsets(boxes, true_boxes)[:, seen] ** 2
     lateral, axial = squares[..., 0], squares[..., 1]
     errors = np.sqrt(lateral + axial)
-    widths, heights = true_boxes[seen, 2], true_boxes[seen, 3]
-    near = reported[:, seen] & (np.sqrt(lateral / widths**2 + axial / heights**2) <= NORMALISED_THRESHOLD)
+    per_reach = 1 / (NORMALISED_THRESHOLD * true_boxes[seen, 2:]) ** 2
+    # The margin keeps an error that lies on the threshold inside it, however it was rounded.
+    near = reported[:, seen] & (lateral * per_reach[:, 0] + axial * per_reach[:, 1] <= 1 + 1e-12)
 
-    rows = np.full((len(results), WIDTH), np.nan)
-    rows[:, 0] = FORMAT
     rows[:, SUCCESS] = success = curves.success_curves(iou[:, seen])
     rows[:, PRECISION] = precision = curves.precision_curves(np.where(reported[:, seen], errors, np.inf))
     frames, iou_sums = errors.shape[1], iou[:, seen].sum(axis=1)
     timed = np.isfinite(seconds[:, 1:])
     scalars = {
-        "failed": failed,
         "visible_frames": frames,
         "drawn_frames": drawn.sum(),
         "assisted_frames": np.count_nonzero(truth.origins[start:][seen] == Origin.ASSISTED.value),
@@ -180,16 +200,13 @@ def score_runs(
         **disappearance(labels, iou, ~reported & ~failed[:, None]),
         **_distances(lateral, axial, errors, ""),
         "init_seconds": seconds[:, 0],
-        "seconds_per_frame": np.where(timed, seconds[:, 1:], 0).sum(axis=1) / timed.sum(axis=1),
-        "peak_memory": np.array([result.peak_memory for result in results], float),
-        "model_bytes": np.array([result.model_bytes for result in results], float),
+        "seconds_per_frame": seconds[:, 1:].sum(axis=1, where=timed) / timed.sum(axis=1),
     }
     if mm_per_px:
         lateral, axial = lateral * mm_per_px[0] ** 2, axial * mm_per_px[1] ** 2
         scalars |= _distances(lateral, axial, np.sqrt(lateral + axial), "_mm")
     for name, values in scalars.items():
         rows[:, COLUMN[name]] = values
-    return rows
 
 
 def _gather(truth: Track, results: Sequence[RunResult]) -> tuple[Floats, Floats]:

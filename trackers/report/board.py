@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trackers.contract import Floats
+from trackers.metrics.curves import PERFECT_AUC
 from trackers.metrics.score import COLUMN, WIDTH
 from trackers.metrics.statistics import ByPatient
 from trackers.metrics.summary import Summary, over_seeds, summarise_matrix
@@ -177,7 +178,7 @@ class Board:
     @cached_property
     def intervals(self) -> list[list[float]] | None:
         """Low and high for each ranked tracker's AUC."""
-        return self.by_patient.intervals().clip(0, 1).T.tolist() if self.by_patient.enough else None
+        return self.by_patient.intervals().clip(0, PERFECT_AUC).T.tolist() if self.by_patient.enough else None
 
     @cached_property
     def pairs(self) -> dict[tuple[int, int], Pair]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 from numpy.typing import NDArray
 
 from trackers.contract import Floats
@@ -57,29 +57,34 @@ class Scores:
 
 @dataclass
 class _Shelf:
-    scores: Scores
+    """The scores, with what the database said just before they were read."""
+
+    kept: tuple[object, Scores]
 
 
 @lru_cache(maxsize=BENCHMARKS_KEPT)
 def _shelf(benchmark: int, created_at: datetime) -> _Shelf:
-    return _Shelf(Scores())
+    return _Shelf((None, Scores()))
 
 
 def current_scores(benchmark: Benchmark, configurations: Collection[int]) -> Scores:
     """While runs come in, only the new scores are read."""
-    scores = Score.objects.filter(
-        reference__is_current=True,
-        reference__target__benchmarks=benchmark,
-        run__configuration__in=configurations,
-    )
+    on_references = Score.objects.filter(reference__is_current=True, reference__target__benchmarks=benchmark)
     shelf = _shelf(benchmark.pk, benchmark.created_at)
-    held = shelf.scores
-    if len(held.keys):
-        now = scores.aggregate(count=Count("pk"), total=Sum("pk", default=0), last=Max("pk", default=0))
-        stamp = now["count"], int(now["total"])
-        if held.stamp != stamp:
-            held = held.plus(scores.filter(pk__gt=int(held.keys[:, 0].max()), pk__lte=now["last"]))
-        if held.stamp != stamp:
-            held = Scores()
-    shelf.scores = held = held if len(held.keys) else held.plus(scores)
+    # An index alone answers this, ten times as fast as asking about just these configurations.
+    state = set(configurations), _stamp(on_references)
+    earlier, held = shelf.kept
+    if state != earlier:
+        scores = on_references.filter(run__configuration__in=configurations)
+        if len(held.keys):
+            held = held.plus(scores.filter(pk__gt=int(held.keys[:, 0].max())))
+        last = int(held.keys[:, 0].max(initial=0))
+        if not last or held.stamp != _stamp(scores.filter(pk__lte=last)):
+            held = Scores().plus(scores)
+        shelf.kept = state, held
     return held
+
+
+def _stamp(scores: QuerySet[Score]) -> tuple[int, int]:
+    found = scores.aggregate(count=Count("pk"), total=Sum("pk", default=0))
+    return found["count"], int(found["total"])

@@ -31,6 +31,7 @@ function figureOf(card) {
 
 /** @param {HTMLElement} card */
 async function draw(card) {
+  if (!card.isConnected) return;
   const { data, layout, worst } = figureOf(card);
   const place = /** @type {HTMLElement & {on: Function}} */ (card.querySelector(".figure"));
   const isNew = !drawn.has(place);
@@ -53,9 +54,10 @@ function drawAll(again) {
   }
   const chosen = new URLSearchParams(location.search).getAll("show");
   for (const box of checkboxes()) box.checked = chosen.length ? chosen.includes(box.value) : box.defaultChecked;
+  // A task for each, so that the tables show first and the page answers in between.
   for (const card of document.querySelectorAll("[data-figure]")) {
     const place = card.querySelector(".figure");
-    if (card instanceof HTMLElement && place && (again || !drawn.has(place))) draw(card);
+    if (card instanceof HTMLElement && place && (again || !drawn.has(place))) setTimeout(draw, 0, card);
   }
 }
 

@@ -1,0 +1,94 @@
+"""Scoring against got10k's OTB experiment on the same results: 21 trackers on sequences of two lengths.
+
+The files are as got10k writes them. Its search for image files is left out of its time, and so are
+its two plots, except where both run as whole programs.
+"""
+
+import contextlib
+import io
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.evaluation import PACKAGES, install_got10k
+from benchmarks.figure import Figure, median_seconds, show
+from benchmarks.scoring_child import least_cpu_seconds
+from trackers.cli.main import main
+from trackers.formats.dataset import read_dataset
+from trackers.formats.results import read_result, tracker_folders
+from trackers.metrics.score import score_runs
+from trackers.metrics.summary import summarise_matrix
+
+USTRACK = [sys.executable, "-m", "ustrack_web"]
+TRACKERS = 21
+SEQUENCES_AND_FRAMES = ((40, 200), (8, 2000))
+
+
+def measure() -> Iterator[Figure]:
+    install_got10k()
+    for sequences, frames in SEQUENCES_AND_FRAMES:
+        with tempfile.TemporaryDirectory() as folder:
+            _write(Path(folder), sequences, frames)
+            yield from _compare(Path(folder), f"{sequences} sequences of {frames:,} frames")
+    with tempfile.TemporaryDirectory() as folder:
+        _write(Path(folder), 1, 20)
+        for name, arguments in (("--help", ["--help"]), ("score", ["score", "data", "results"])):
+            command = [*USTRACK, *arguments]
+            start = median_seconds(partial(subprocess.check_output, command, cwd=folder))
+            yield Figure(f"ustrack {name}, start to end", start, "s", at_most=0.5)
+
+
+def _write(root: Path, sequences: int, frames: int) -> None:
+    rng = np.random.default_rng(0)
+    for name in (f"s{number}" for number in range(sequences)):
+        truth = np.array([200, 150, 80, 50]) + rng.normal(0, 0.2, (frames, 4)).cumsum(axis=0)
+        (root / "data" / name).mkdir(parents=True)
+        np.savetxt(root / "data" / name / "groundtruth.txt", truth, "%.3f", ",")
+        for folder in (root / "results" / f"t{number}" for number in range(TRACKERS)):
+            (folder / "times").mkdir(parents=True, exist_ok=True)
+            drift = rng.normal(0, 12 / frames**0.5, (frames, 4)).cumsum(axis=0) * [1, 1, 0.2, 0.2]
+            np.savetxt(folder / f"{name}.txt", truth + drift, "%.3f", ",")
+            np.savetxt(folder / "times" / f"{name}_time.txt", rng.uniform(0.01, 0.02, frames), "%.8f")
+
+
+def _compare(root: Path, size: str) -> Iterator[Figure]:
+    child = [sys.executable, "-m", "benchmarks.scoring_child", str(PACKAGES), str(root)]
+    theirs = json.loads(subprocess.check_output(child))
+    folders, printed = tracker_folders(root / "results"), io.StringIO()
+    truths = {entry.sequence: entry.truth() for entry in read_dataset(root / "data")}
+    results = {
+        name: [read_result(each, name, len(truth)) for each in folders] for name, truth in truths.items()
+    }
+
+    def in_memory() -> object:
+        scores = np.stack([score_runs(truth, results[name]) for name, truth in truths.items()], axis=1)
+        return [summarise_matrix(matrix) for matrix in scores]
+
+    def from_files() -> None:
+        printed.seek(0)
+        with contextlib.redirect_stdout(printed):
+            main(["score", str(root / "data"), str(root / "results"), "--json"])
+
+    for name, action in (("in memory", in_memory), ("from files", from_files)):
+        ratio = theirs[name] / least_cpu_seconds(action)
+        yield Figure(f"scoring {size} {name}, times as fast as got10k", ratio, at_least=5)
+    program = [*USTRACK, "score", str(root / "data"), str(root / "results")]
+    slow, fast = (
+        median_seconds(partial(subprocess.check_output, each), 3) for each in ([*child, "whole"], program)
+    )
+    yield Figure(
+        f"scoring {size} as a program, times as fast as got10k with its plots", slow / fast, at_least=5
+    )
+    ours = json.loads(printed.getvalue())
+    gap = max(abs(ours[tracker]["auc"] - auc) for tracker, auc in theirs["auc"].items())
+    yield Figure(f"scoring {size}, largest difference from got10k's AUC", gap, at_most=1e-9)
+
+
+if __name__ == "__main__":
+    show(measure())
