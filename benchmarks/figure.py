@@ -38,11 +38,14 @@ class Figure:
         return f"| {self.name} | {f'{value} {self.unit}'.strip()} | {target}{missed} |"
 
 
-def show(figures: Iterable[Figure]) -> None:
+def show(figures: Iterable[Figure]) -> list[Figure]:
     """Prints a Markdown table, a row as each figure arrives."""
     print("| What | Measured | Target |\n|---|---|---|", flush=True)
+    shown = []
     for figure in figures:
         print(figure.row(), flush=True)
+        shown.append(figure)
+    return shown
 
 
 def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:

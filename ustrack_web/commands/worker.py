@@ -6,7 +6,7 @@ import threading
 import warnings
 from typing import Any
 
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import worker_ready
 
 from ustrack_web.commands.supervisor import exit_with_supervisor
@@ -39,6 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
     worker_ready.connect(start_beating, weak=False)
     # Celery's eight lines about running as root, once for each worker, would bury the sign-in link.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # Nor does it matter what Celery will do to a task when the broker goes: the lease decides.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     # Django's checks would import every view, which a worker never uses.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Threads are enough, since trackers run in child processes and decoding releases the GIL.

@@ -9,6 +9,8 @@ from kombu.transport.sqlalchemy import Transport as SqlTransport
 from ustrack_web.jobs.models import Queue
 
 USES_SQL = settings.BROKER_URL.startswith("sqla+")
+# The transport keeps its connection after a failed write, as on a full disk, and would drain a bounded pool.
+SQL_OPTIONS = {"connect_args": {"timeout": 30}, "max_overflow": -1}
 
 app = Celery("ustrack", broker=settings.BROKER_URL)
 app.conf.update(
@@ -22,7 +24,7 @@ app.conf.update(
     worker_redirect_stdouts=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"connect_args": {"timeout": 30}} if USES_SQL else {"max_retries": 1},
+    broker_transport_options=SQL_OPTIONS if USES_SQL else {"max_retries": 1},
 )
 app.autodiscover_tasks()
 
