@@ -8,19 +8,22 @@ LLOYD_STEPS = 3
 
 
 def local_patches(images: Map, side: int) -> Map:
-    """(count, side^2, places): every square patch of each image, with mean 0 and length 1."""
+    """(count, side^2, places): every square patch of each image, less the image's mean."""
     count, rows, _ = images.shape
     images = images - images.mean(axis=(1, 2), keepdims=True)
     windows = np.lib.stride_tricks.sliding_window_view(images, (rows - side + 1,) * 2, axis=(1, 2))
-    patches = windows.copy().reshape(count, side * side, -1)
-    patches -= patches.mean(axis=1, keepdims=True)
-    # A flat patch stays zero.
-    patches /= np.sqrt(np.einsum("ijk,ijk->ik", patches, patches) + np.float32(1e-3))[:, None]
-    return patches
+    return windows.reshape(count, side * side, -1)
+
+
+def unit_patches(patches: Map) -> Map:
+    """With mean 0 and length 1. A flat patch becomes zeros."""
+    centred = patches - patches.mean(axis=1, keepdims=True)
+    return np.asarray(centred / np.sqrt(np.square(centred).sum(axis=1, keepdims=True) + 1e-3), np.float32)
 
 
 def pick_filters(patches: Map, count: int, random: np.random.Generator) -> Map:
-    """(images, count, side^2): for each image, the patches nearest to its k-means centres."""
+    """(images, count, side^2): for each image, the unit patches nearest to their k-means centres."""
+    patches = unit_patches(patches)
     points = np.ascontiguousarray(patches.swapaxes(1, 2))
     images, places, _ = points.shape
     each = np.arange(images)[:, None]

@@ -34,6 +34,7 @@ class Crest:
     side: int
     window: float
     square: bool
+    kernel: float
     sigma: float
     motion_sigma: float
     ignored_error: float
@@ -46,12 +47,13 @@ class Crest:
     interval: int
     scales: int
     scale_step: float
+    scale_penalty: float
     size_rate: float
 
     def __post_init__(self) -> None:
         self.network = DeepFeatures(self.backbone, self.weights, self.layer, self.device, self.stride)
         self.side = self.network.whole_cells(self.side)
-        self.scale_search = ScaleSearch(self.scales, self.scale_step, rate=self.size_rate)
+        self.scale_search = ScaleSearch(self.scales, self.scale_step, self.scale_penalty, self.size_rate)
 
     def init(self, image: Image, box: Floats) -> None:
         self.target = Target(image, box)
@@ -62,7 +64,7 @@ class Crest:
         box_cells = shape[0] * self.target.size / self._window()
         self.prior = gaussian_label(shape, np.maximum(self.motion_sigma * box_cells, 1))
         label = gaussian_label(shape, np.maximum(self.sigma * box_cells, 0.5))
-        across, down = (2 * np.ceil(box_cells / 2) + 1).astype(int).tolist()
+        across, down = (2 * np.ceil(self.kernel * box_cells / 2) + 1).astype(int).tolist()
 
         features = self._features(first[None])
         self.head = ResidualHead(features, (down, across)).to(features.device)

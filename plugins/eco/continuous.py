@@ -9,11 +9,11 @@ from trackers.blocks.arrays import Map, Spectrum
 from trackers.blocks.channels import principal_axes
 from trackers.blocks.sampling import Region, Sampler
 from trackers.blocks.scales import ScaleSearch
-from trackers.blocks.series import find_tops
+from trackers.blocks.series import find_tops, match_strength, sum_channels
 from trackers.blocks.target import Target
 from trackers.contract import Floats, Image, Prediction
 
-from .convolution import ContinuousOperator
+from .convolution import ContinuousOperator, convolve
 from .factorisation import gauss_newton_step, project_layers
 from .memory import MergingMemory, SampleMemory
 
@@ -73,14 +73,14 @@ class ContinuousTracker(ABC):
         centre, tried = self.target.centre, self.target.scale * scales.factors
         if pyramid:
             regions = [self.sampler.look(image, self.target, factor) for factor in scales.factors]
-            scores = np.array(
-                [self.operator.score(region.sample(centre, region.scale)) for region in regions]
-            )
+            samples = [region.sample(centre, region.scale) for region in regions]
+            shifts, heights = find_tops(np.array([self.operator.score(sample) for sample in samples]))
+            best = scales.choose(heights)
         else:
             regions = [self.sampler.look(image, self.target)] * len(tried)
-            scores = self.operator.score(regions[0].sample(centre, tried))
-        shifts, heights = find_tops(scores)
-        best = scales.choose(heights)
+            products = convolve(self.operator.filters, regions[0].sample(centre, tried))
+            shifts, heights = find_tops(sum_channels(products))
+            best = scales.choose(heights / match_strength(products))
         self.target.move_to(centre + shifts[best] * regions[best].window(tried[best]))
         self.target.grow(scales.growth(best))
         return regions[best], heights[best]

@@ -10,6 +10,7 @@ from trackers.blocks.series import (
     gaussian_series,
     multiplicity,
     order_of,
+    sum_channels,
     to_grid,
     with_order,
 )
@@ -33,7 +34,7 @@ class ContinuousOperator:
 
     def score(self, sample: list[Spectrum]) -> Spectrum:
         """Samples may be stacked along leading axes."""
-        return convolve(self.filters, sample)
+        return sum_channels(convolve(self.filters, sample))
 
     def train(self, memory: SampleMemory, steps: int) -> None:
         """Conjugate gradients on the normal equations, from the filters so far."""
@@ -64,8 +65,9 @@ class ContinuousOperator:
         ]
 
 
-def convolve(filters: list[Spectrum], sample: list[Spectrum]) -> Spectrum:
-    return add_series([(part * layer).sum(axis=-3) for part, layer in zip(filters, sample, strict=True)])
+def convolve(filters: list[Spectrum], sample: list[Spectrum]) -> list[Spectrum]:
+    """Channel by channel."""
+    return [part * layer for part, layer in zip(filters, sample, strict=True)]
 
 
 def _penalty(order: int, box: Pair, at_edge: float) -> Map:

@@ -5,7 +5,7 @@ import numpy as np
 from trackers.blocks.arrays import Map, Spectrum
 from trackers.blocks.channels import project
 from trackers.blocks.conjugate_gradient import Arrays, solve
-from trackers.blocks.series import multiplicity, order_of
+from trackers.blocks.series import multiplicity, order_of, sum_channels
 
 from .convolution import ContinuousOperator, convolve
 
@@ -33,14 +33,14 @@ def gauss_newton_step(
             for layer, error, penalised in zip(projected, errors, operator.penalise(filters), strict=True)
         ]
         by_axes = [
-            _outer(layer, part * error.conj()).real + penalty * matrix
+            _outer(layer, part * error.conj()) + penalty * matrix
             for layer, part, error, matrix in zip(sample, old_filters, errors, matrices, strict=True)
         ]
         return by_filters + by_axes
 
     def apply(unknowns: Arrays) -> Arrays:
         filters, changes = unknowns[:layers], unknowns[layers:]
-        score = convolve(filters + old_filters, projected + project_layers(sample, changes))
+        score = sum_channels(convolve(filters + old_filters, projected + project_layers(sample, changes)))
         return gradient(score, filters, changes)
 
     goal = gradient(operator.label, [np.zeros_like(part) for part in old_filters], [-m for m in axes])
@@ -53,6 +53,6 @@ def gauss_newton_step(
     return [matrix + change for matrix, change in zip(axes, solution[layers:], strict=True)]
 
 
-def _outer(first: Spectrum | Map, second: Spectrum | Map) -> Spectrum | Map:
-    """For each pair of channels, their product summed over frequencies."""
-    return np.tensordot(first, second, ((1, 2), (1, 2)))
+def _outer(first: Spectrum | Map, second: Spectrum | Map) -> Map:
+    """For each pair of channels, the real part of their product summed over frequencies."""
+    return np.asarray(np.tensordot(first, second, ((1, 2), (1, 2))).real, np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from trackers.blocks.arrays import Map, Pair, Spectrum
-from trackers.blocks.series import add_series, from_grid, gaussian_series, order_of, to_grid, with_order
+from trackers.blocks.series import from_grid, gaussian_series, order_of, to_grid, with_order
 
 
 class MultiTaskFilter:
@@ -25,15 +25,13 @@ class MultiTaskFilter:
         self.appearance = [old + rate * (new - old) for old, new in pairs]
         self.duals = self.duals + rate * (self.solve(sample) - self.duals)
 
-    def respond(self, sample: list[Spectrum]) -> Spectrum:
-        """The mean of the layers' responses. Samples may be stacked along leading axes."""
-        responses = [
-            with_order(dual, order_of(layer)) * np.vecdot(known, layer, axis=-3) / (2 * ridge * len(sample))
-            for dual, known, layer, ridge in zip(
-                from_grid(self.duals), self.appearance, sample, self.ridges, strict=True
-            )
+    def respond(self, sample: list[Spectrum]) -> list[Spectrum]:
+        """Each channel's part of the layers' mean response. Samples may be stacked along leading axes."""
+        layers = zip(from_grid(self.duals), self.appearance, self.ridges, sample, strict=True)
+        return [
+            with_order(dual / (2 * ridge * len(sample)), order_of(layer)) * known.conj() * layer
+            for dual, known, ridge, layer in layers
         ]
-        return add_series(responses)
 
     def solve(self, sample: list[Spectrum]) -> Map:
         """(layers, shifts, shifts): the duals z, by accelerated proximal gradient.
@@ -42,7 +40,7 @@ class MultiTaskFilter:
         over shifts of the length of all layers' z there. G is circulant, so diagonal in the Fourier domain.
         """
         energies = [
-            with_order(np.vecdot(layer, layer, axis=0), self.order).real / ridge
+            with_order((layer * layer.conj()).sum(axis=0), self.order).real / ridge
             for layer, ridge in zip(sample, self.ridges, strict=True)
         ]
         curvature = (np.array(energies) + 1) / 2

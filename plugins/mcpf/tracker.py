@@ -7,7 +7,7 @@ import numpy as np
 from trackers.blocks.channels import principal_axes
 from trackers.blocks.particles import ParticleFilter
 from trackers.blocks.sampling import Region, Sampler
-from trackers.blocks.series import find_tops
+from trackers.blocks.series import find_tops, match_strength, sum_channels
 from trackers.blocks.target import SCALE_LIMITS, Target
 from trackers.contract import Floats, Image, Prediction
 from trackers.deep.features import DeepFeatures
@@ -59,11 +59,11 @@ class Mcpf:
         states = self.cloud.scatter([*(self.spread * self.target.size), self.scale_spread])
         states[:, 2] = states[:, 2].clip(*np.log(SCALE_LIMITS))
         groups = np.split(states, range(PARTICLES_AT_ONCE, len(states), PARTICLES_AT_ONCE))
-        heights = np.concatenate([self.shift_to_peaks(region, group) for group in groups])
+        heights, merits = np.hstack([self.shift_to_peaks(region, group) for group in groups])
         if heights.max() <= 0:
             states[:] = [*self.target.centre, np.log(self.target.scale)]
             return self.target.prediction(0)
-        self.cloud.weigh(self.sharpness * np.log(np.maximum(heights, 1e-9)))
+        self.cloud.weigh(self.sharpness * np.log(np.maximum(merits, 1e-9)))
         x, y, log_scale = self.cloud.mean
         self.target.move_to((x, y))
         self.target.grow(np.exp(log_scale) / self.target.scale)
@@ -71,8 +71,12 @@ class Mcpf:
         return self.target.prediction(float(self.cloud.weights @ heights))
 
     def shift_to_peaks(self, region: Region, states: Floats) -> Floats:
-        """Moves each (x, y, log scale) to the top of its own window's response, and returns the heights."""
+        """Moves each (x, y, log scale) to the top of its own window's response.
+
+        Returns a row of the tops' heights, and one of the same made comparable between sizes.
+        """
         scales = np.exp(states[:, 2])
-        shifts, heights = find_tops(self.filter.respond(region.sample(states[:, :2], scales)))
+        products = self.filter.respond(region.sample(states[:, :2], scales))
+        shifts, heights = find_tops(sum_channels(products))
         states[:, :2] = np.clip(states[:, :2] + shifts * region.window(scales), 0, self.target.frame)
-        return heights
+        return np.array([heights, heights / match_strength(products)])

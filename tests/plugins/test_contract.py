@@ -3,13 +3,16 @@
 import numpy as np
 import pytest
 
-from tests.plugins.scenes import BOX, HEIGHT, WIDTH, blank, follow, miss, texture, view
+from tests.plugins import scenes
+from tests.plugins.scenes import BOX, HEIGHT, WIDTH, blank, miss, texture, view
 from trackers.running.child.seeding import seed_everything
 from trackers.running.discovery import list_trackers
 from trackers.running.local import make_tracker
 
-BUNDLED = [spec.id for spec in list_trackers() if spec.bundled and spec.available]
+BUNDLED = {spec.id: spec for spec in list_trackers() if spec.bundled and spec.available}
 SHIFTS = [np.array([2.5, -1.5]) * frame for frame in range(7)]
+# Less training for slow starters, where a test asks only for well-formed answers.
+QUICK = {}
 
 # `static` never looks at a frame, so it can neither follow nor say how sure it is.
 every_tracker = pytest.mark.parametrize("tracker_id", [name for name in BUNDLED if name != "static"])
@@ -21,9 +24,8 @@ def moving():
     return [view(canvas, shift) for shift in SHIFTS]
 
 
-@pytest.fixture(autouse=True)
-def seeded():
-    seed_everything(0)
+def follow(tracker_id, images, box=BOX):
+    return scenes.follow(tracker_id, images, box, **QUICK.get(tracker_id, {}))
 
 
 def assert_well_formed(answers):
@@ -35,12 +37,12 @@ def assert_well_formed(answers):
 
 
 def test_the_trackers_that_need_no_weights_are_available():
-    assert {"static", "ncc", "sono"} <= set(BUNDLED)
+    assert {"static", "ncc", "sono", "eco-hc", "cnt", "pf-ambp"} <= set(BUNDLED)
 
 
 @every_tracker
 def test_follows_a_moving_texture(tracker_id, moving):
-    answers = follow(tracker_id, moving)
+    answers = scenes.follow(tracker_id, moving)
     assert miss(answers[-1], SHIFTS[-1]) < np.linalg.norm(SHIFTS[-1]) / 3
 
 
@@ -75,4 +77,4 @@ def test_copes_with_an_awkward_box(tracker_id, box, moving):
 def test_copes_with_a_blank_frame(tracker_id, blank_frame, moving):
     images = moving[:3]
     images[blank_frame] = blank()
-    assert_well_formed(follow(tracker_id, images, BOX))
+    assert_well_formed(follow(tracker_id, images))

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from trackers.blocks.arrays import Map
 from trackers.blocks.crops import crop
@@ -37,7 +38,7 @@ class Neighbourhood:
         """(count, side, side) of a map that has a code for each cell of `values`, by nearest cell."""
         return np.asarray(self._read(codes, cv2.INTER_NEAREST), np.uint8)
 
-    def _read(self, source: Image | Map, interpolation: int) -> Image | Map:
+    def _read(self, source: Image | Map, interpolation: int) -> ArrayLike:
         rows, side = self._down.shape
         parts = [slice(first, first + MOST_ROWS) for first in range(0, rows, MOST_ROWS)]
         pieces = [cv2.remap(source, self._across[part], self._down[part], interpolation) for part in parts]

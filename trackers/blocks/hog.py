@@ -26,7 +26,7 @@ def hog(patches: Map, cell: int) -> Map:
     unsigned = signed[: DIRECTIONS // 2] + signed[DIRECTIONS // 2 :]
 
     energy = np.pad(np.square(unsigned).sum(axis=0), ((0, 0), (1, 1), (1, 1)), mode="edge")
-    gain = (sum(_corners(energy)) + np.float32(1e-2)) ** -0.5
+    gain = 1 / np.sqrt(np.sum(_corners(energy), axis=0) + np.float32(1e-2))
     clipped = np.minimum(np.concatenate([signed, unsigned]) * np.array(_corners(gain))[:, None], CLIP)
     channels = np.concatenate([clipped.sum(axis=0) / 2, TEXTURE_WEIGHT * clipped[:, :DIRECTIONS].sum(axis=1)])
     return np.asarray(channels.swapaxes(0, 1).reshape(*stack, -1, len(down), len(across)), np.float32)
@@ -55,7 +55,7 @@ def _pooling(pixels: int, cell: int) -> Map:
     """(cells, pixels): each pixel's share in the two nearest cells."""
     cells = pixels // cell
     distance = (np.arange(pixels) + 0.5) * cells / pixels - (np.arange(cells)[:, None] + 0.5)
-    return np.maximum(1 - np.abs(distance), 0).astype(np.float32) / np.float32(cell * cell)
+    return np.asarray(np.maximum(1 - np.abs(distance), 0) / cell**2, np.float32)
 
 
 def _corners(values: Map) -> list[Map]:

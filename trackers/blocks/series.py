@@ -87,6 +87,21 @@ def add_series(terms: Sequence[Spectrum]) -> Spectrum:
     return np.asarray(sum(with_order(term, order) for term in terms), np.complex64)
 
 
+def match_strength(products: Sequence[Spectrum]) -> Floats:
+    """The length of each layer's (..., channels, rows, columns) filtered features, taken together.
+
+    A wider window on the same map has finer detail and so a higher peak, whatever the target's size.
+    Dividing by this takes most of that bias away.
+    """
+    powers = [(np.abs(layer) ** 2 @ multiplicity(order_of(layer))).sum(axis=(-2, -1)) for layer in products]
+    return np.sqrt(np.sum(powers, axis=0, dtype=np.float64) + 1e-30)
+
+
+def sum_channels(products: Sequence[Spectrum]) -> Spectrum:
+    """One series, from each layer's (..., channels, rows, columns)."""
+    return add_series([layer.sum(axis=-3) for layer in products])
+
+
 def to_grid(series: Spectrum) -> Map:
     """The values at 2K + 1 points along each axis, starting from the window's middle and wrapping round."""
     return np.asarray(scipy.fft.irfft2(series, (series.shape[-2],) * 2, norm="forward"), np.float32)
