@@ -1,6 +1,8 @@
 """Django's settings. What an install may change comes from the environment; see docs/settings.md."""
 
+import hashlib
 import os
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -120,15 +122,19 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "/static/"
+# Named by content, so that browsers keep scripts without asking again, and still get a release's new ones.
+static_digest = hashlib.sha256(f"{version('plotly')} {version('drf-spectacular-sidecar')}".encode())
+for static_file in sorted((FRONTEND / "static").rglob("*.*")):
+    static_digest.update(static_file.read_bytes())
+STATIC_URL = f"/static/{static_digest.hexdigest()[:12]}/"
 STATICFILES_DIRS = [
     FRONTEND / "static",
     ("report", str(files("trackers.report") / "static")),
     ("plotly", str(files("plotly") / "package_data")),
 ]
-# Served from where they are installed, so there is no collectstatic step; browsers revalidate them.
+# Served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -164,7 +170,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",
+    "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}logo.svg",
 }
 
 LOGGING = {

@@ -16,5 +16,5 @@ def test_the_demo_fills_a_leaderboard_that_is_marked_as_simulated(tmp_path):
         assert board["structures"] == ["carotid artery", "median nerve", "sciatic nerve"]
         assert board["simulated"]
         assert "badge simulated" in page
-        assert "/static/plotly/plotly.min.js" in files
+        assert any(file.endswith("/plotly.min.js") for file in files)
         assert all(site.admin.request("GET", file).ok for file in files)
