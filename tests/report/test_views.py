@@ -112,6 +112,7 @@ def test_of_21_trackers_the_best_few_the_floor_and_the_experts_are_drawn_first()
     blocks = by_id(board(cases(6), *trackers, agreement=contender("experts", [0] * 6).scores[0]))
     drawn = [trace["name"] for trace in blocks["success"]["data"] if trace.get("visible", True)]
     assert [name.split()[0] for name in drawn] == ["experts", *list(BUNDLED)[:5], "static"]
+    assert blocks["rmse-total"]["data"][0]["name"] == "experts"
     assert drawn[1] == "sono [0.952]"
     for figure in ("intervals", "structure-1", "time-mean-iou"):
         assert [shape["label"]["text"] for shape in blocks[figure]["layout"]["shapes"][:2]] == [

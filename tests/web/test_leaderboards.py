@@ -163,6 +163,8 @@ def test_agreement_comes_from_finished_blind_tracks_and_follows_their_changes(st
 
     draw(study, target, factories.truth(x=20))
     assert board(admin, benchmark)["experts"]["mean_iou"] == pytest.approx((1 + 5 / 3) / 6)
+    Scan.objects.update(mm_per_px_x=0.5, mm_per_px_y=0.5)
+    assert board(admin, benchmark)["experts"]["centre_error_mm"] == pytest.approx(5 * 5 / 6)
 
     tracks.save_changes(first.user, target, 1, marks_of(factories.truth(x=20), []))
     tracks.finish(first.user, target, 2)

@@ -11,7 +11,7 @@ from trackers.metrics.summary import mean_of_known
 from trackers.tracks.track import Label, Track
 
 
-def score_agreement(tracks: Sequence[Track]) -> Score | None:
+def score_agreement(tracks: Sequence[Track], mm_per_px: tuple[float, float] | None = None) -> Score | None:
     """Each expert scored as a tracker against each other one, on the frames that both labelled."""
     vectors = []
     for reference, other in permutations(tracks, 2):
@@ -19,5 +19,5 @@ def score_agreement(tracks: Sequence[Track]) -> Score | None:
         shared = Track(reference.boxes, labels, reference.origins)
         # The start frame counts as exact, so alone it would show a perfect agreement.
         if shared.visible.sum() > 1:
-            vectors.append(score_run(shared, RunResult.from_boxes(other.boxes)).vector)
+            vectors.append(score_run(shared, RunResult.from_boxes(other.boxes), mm_per_px).vector)
     return Score(mean_of_known(np.array(vectors))) if vectors else None

@@ -97,7 +97,7 @@ def level(value: float | None, name: str, line: Json, along: str) -> list[Json]:
         f"{across}ref": "paper",
         f"{across}0": 0,
         f"{across}1": 1,
-        "layer": "below",
+        "layer": "between",
         "line": {"width": 1.5, **line},
         "label": {"text": name, "font": {"size": 12, "color": MUTED}, **place},
     }

@@ -11,23 +11,23 @@ from ustrack_web.runs.models import Benchmark
 
 
 def agreement_by_target(benchmark: Benchmark) -> dict[int, Floats]:
-    """Worked out when it is first needed, and stored until one of the tracks changes.
+    """Worked out when it is first needed, and stored until a track or the scale changes.
 
     Only tracks drawn blind count: one that began as a copy of the reference would agree by construction.
     """
     tracks = ExpertTrack.objects.filter(shared=True, finished_at__isnull=False, target__benchmarks=benchmark)
     revisions = defaultdict(list)
-    for target, track, revision in tracks.values_list("target", "pk", "revision"):
-        revisions[target].append((track, revision))
+    scale = "target__scan__mm_per_px_x", "target__scan__mm_per_px_y"
+    for target, *stamp in tracks.values_list("target", "pk", "revision", *scale):
+        revisions[target].append(stamp)
     stamps = {target: f"{FORMAT} {found}" for target, found in revisions.items() if len(found) > 1}
 
     stored = Agreement.objects.filter(target__benchmarks=benchmark).values_list("target", "tracks", "values")
     current = {target: values for target, stamp, values in stored if stamps.get(target) == stamp}
     fresh = []
     for target in stamps.keys() - current.keys():
-        score = score_agreement(
-            [each.track for each in tracks.filter(target=target).select_related("target__scan")]
-        )
+        own = list(tracks.filter(target=target).select_related("target__scan"))
+        score = score_agreement([each.track for each in own], own[0].target.scan.mm_per_px) if own else None
         current[target] = score.to_bytes() if score else None
         fresh.append(Agreement(target_id=target, tracks=stamps[target], values=current[target]))
     Agreement.objects.bulk_create(

@@ -19,7 +19,7 @@ const viewer = new Viewer(data.scan);
 const { player, stage } = viewer;
 viewer.open();
 
-const list = find(document, "#trackers", HTMLElement);
+const list = find(document, "#takes", HTMLElement);
 const asked = new URLSearchParams(location.search).getAll("entry").map(Number);
 /** @type {Map<number, Pen & Run>} by entry, in the order that they were chosen */
 const chosen = new Map();

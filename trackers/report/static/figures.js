@@ -41,7 +41,7 @@ async function draw(card) {
   if (!isNew || !drawn.has(place) || !worst || !card.dataset.worst) return;
   place.on("plotly_click", (/** @type {any} */ { points: [point] }) => {
     const query = { entry: point.data.meta?.entry, ...worst.x?.[point.x], ...worst.y?.[point.y] };
-    location.assign(`${card.dataset.worst}&${new URLSearchParams(query)}`);
+    if (query.entry) location.assign(`${card.dataset.worst}&${new URLSearchParams(query)}`);
   });
 }
 

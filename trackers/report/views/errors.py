@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from trackers.metrics.score import COLUMN
 from trackers.report import plotting
 from trackers.report.blocks import Block, Figure, table
 from trackers.report.board import Board
@@ -44,6 +45,12 @@ def _per_sequence(board: Board, measure: str) -> Figure:
             plotting.tracker_trace(board, standing, y=values, hovertemplate=f"%{{x}}: %{{y}} {unit}", **look)
         )
         traces[-1]["line"]["width"] = 1.3
+    if np.isfinite(agreed := board.agreement[order, COLUMN[measure]]).any():
+        marker = {"color": plotting.INK, "symbol": "diamond-open", "size": 8 if few else 4}
+        values = plotting.numbers(agreed, 2)
+        traces.insert(
+            0, {"type": "scatter", "mode": "markers", "name": "experts", "y": values, "marker": marker}
+        )
     errors = np.array([standing.per_target(measure) for standing in board.ranked])
     # One lost tracker would flatten all the others on a linear scale.
     spread_out = errors.min() > 0 and errors.max() > 10 * np.median(errors)
