@@ -15,6 +15,7 @@ import cv2
 from benchmarks.figure import Figure, real_data, seconds, show
 from tests.site.install import USTRACK, Client, Install, wait_for
 from trackers.formats.dataset import read_dataset
+from trackers.running.images import to_form
 from trackers.running.local import make_tracker
 from trackers.scans.reading import open_scan
 from trackers.scans.store import FrameStore
@@ -59,7 +60,8 @@ def bare_seconds(dataset: Path) -> dict[str, float]:
     totals = dict.fromkeys(TRACKERS, 0.0)
     for entry in read_dataset(dataset):
         truth = entry.truth()
-        first, *rest = [frame.image for frame in open_scan(entry.scan_path()).frames()][truth.start :]
+        images = [to_form(frame.image, "gray") for frame in open_scan(entry.scan_path()).frames()]
+        first, *rest = images[truth.start :]
         for name in TRACKERS:
             tracker = make_tracker(name).tracker
             started = time.perf_counter()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,23 +19,32 @@ OVERVIEW = "run.json"
 SETTINGS = ("version", "parameters", "seed")
 
 
-class _Paths(NamedTuple):
-    boxes: Path
-    times: Path
-    confidences: Path
-    record: Path
-    log: Path
+class _Paths:
+    """Each is made only when used: for short clips, making all five took a third of scoring's time."""
 
-    @classmethod
-    def of(cls, folder: Path, sequence: str) -> "_Paths":
+    def __init__(self, folder: Path, sequence: str) -> None:
         check_sequence_name(sequence)
-        return cls(
-            folder / f"{sequence}.txt",
-            folder / "times" / f"{sequence}_time.txt",
-            folder / "confidences" / f"{sequence}_confidence.txt",
-            folder / "runs" / f"{sequence}.json",
-            folder / "runs" / f"{sequence}.log",
-        )
+        self._folder, self._sequence = folder, sequence
+
+    @property
+    def boxes(self) -> Path:
+        return self._folder / f"{self._sequence}.txt"
+
+    @property
+    def times(self) -> Path:
+        return self._folder / f"times/{self._sequence}_time.txt"
+
+    @property
+    def confidences(self) -> Path:
+        return self._folder / f"confidences/{self._sequence}_confidence.txt"
+
+    @property
+    def record(self) -> Path:
+        return self._folder / f"runs/{self._sequence}.json"
+
+    @property
+    def log(self) -> Path:
+        return self._folder / f"runs/{self._sequence}.log"
 
 
 def write_result(
@@ -48,9 +57,9 @@ def write_result(
     seed: int = 0,
 ) -> None:
     """`folder` is DIR/<tracker>. A failed run leaves its record and log, but no boxes."""
-    paths = _Paths.of(folder, sequence)
+    paths = _Paths(folder, sequence)
     # The boxes go first and come back last, so an interruption cannot pair them with another run's files.
-    for path in paths:
+    for path in (paths.boxes, paths.times, paths.confidences, paths.record, paths.log):
         path.unlink(missing_ok=True)
     record = {
         "format": FORMAT,
@@ -74,7 +83,7 @@ def write_result(
 
 def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
     """Only the boxes need be there. Raises InputError if a file is missing or has not `frames` rows."""
-    paths = _Paths.of(folder, sequence)
+    paths = _Paths(folder, sequence)
     record = _read_json(paths.record)
     if record.get("error") and not paths.boxes.exists():
         result = RunResult.failure(frames, str(record["error"]))
@@ -90,7 +99,7 @@ def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
 
 def read_answers(folder: Path, sequence: str, frames: int) -> RunResult:
     """Boxes and confidences alone, for results whose times and records nothing vouches for."""
-    paths = _Paths.of(folder, sequence)
+    paths = _Paths(folder, sequence)
     boxes = read_box_rows(paths.boxes).boxes
     _check_length(paths.boxes, len(boxes), frames)
     return RunResult(boxes, _read_column(paths.confidences, frames), np.full(frames, np.nan))
@@ -98,19 +107,19 @@ def read_answers(folder: Path, sequence: str, frames: int) -> RunResult:
 
 def has_result(folder: Path, sequence: str) -> bool:
     """Whether there are boxes, or the record of a failed run."""
-    paths = _Paths.of(folder, sequence)
+    paths = _Paths(folder, sequence)
     return paths.boxes.exists() or bool(_read_json(paths.record).get("error"))
 
 
 def read_settings(folder: Path, sequence: str) -> dict[str, Any]:
     """The version, parameters and seed of a stored run; empty for results that another program wrote."""
-    record = _read_json(_Paths.of(folder, sequence).record)
+    record = _read_json(_Paths(folder, sequence).record)
     return {key: record[key] for key in SETTINGS if key in record}
 
 
 def differing_settings(folder: Path, sequences: Iterable[str]) -> list[str]:
     """Which of version, parameters and seed are not the same in all of these stored runs."""
-    records = [record for name in sequences if (record := _read_json(_Paths.of(folder, name).record))]
+    records = [record for name in sequences if (record := _read_json(_Paths(folder, name).record))]
     return [key for key in SETTINGS if any(record.get(key) != records[0].get(key) for record in records)]
 
 
