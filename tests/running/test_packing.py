@@ -60,7 +60,7 @@ def test_a_zip_is_the_same_version_as_its_folder(confined, tmp_path, files):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"../outside.py": ""}, "leads out of its folder"),
+        ({"../outside.py": ""}, "outside its folder"),
         ({"a": "", "a/b": ""}, "used twice"),
         ({"a/" * 40 + "b": ""}, "too deep"),
         ({"big.pt": bytes(4 << 20)}, "more than 3 MB"),

@@ -134,3 +134,12 @@ def test_a_benchmark_needs_a_reference(study, admin):
     response = admin.post("/api/benchmarks/", {"name": "empty", "studies": [study.pk]})
     assert "Approve a track" in response.json()["detail"]
     assert admin.get("/api/benchmarks/").json()["count"] == 0
+
+
+def test_a_tracker_that_uses_randomness_is_run_with_several_seeds(study):
+    factories.target(study)
+    entries = factories.entered(study, "ncc", "pf-ambp").entries.all()
+    assert [(entry.seeds, entry.configuration.runs.count()) for entry in entries] == [
+        ([0], 1),
+        ([0, 1, 2], 3),
+    ]

@@ -8,22 +8,20 @@ from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from trackers.errors import InputError
-from trackers.formats.files import LITTER, MemoryFile, check_size
+from trackers.formats.files import MemoryFile, check_size
+from trackers.formats.zip_entries import files_in
 
 ZIP_START = b"PK\x03\x04"
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".xml", ".ini", ".label"}
 
 
 @contextmanager
-def open_zip(file: MemoryFile) -> Iterator[ZipFile]:
+def open_zip(file: MemoryFile) -> Iterator[tuple[ZipFile, list[ZipInfo]]]:
     try:
         with ZipFile(io.BytesIO(file.data)) as archive:
-            # Python unpacks other kinds in one piece, whatever size they declare.
-            if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in archive.infolist()):
-                raise InputError(f"{file} uses an unusual compression; zip it again with default settings")
-            yield archive
+            yield archive, files_in(archive, str(file))
     except (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError):
-        raise InputError(f"{file} is a damaged or password-protected zip") from None
+        raise InputError(f"{file} is a damaged zip") from None
 
 
 def unpack(file: MemoryFile, archive: ZipFile, members: list[ZipInfo]) -> dict[str, bytes]:
@@ -36,14 +34,16 @@ def is_plain_zip(file: MemoryFile) -> bool:
     """A workbook is a zip too."""
     if not file.data.startswith(ZIP_START):
         return False
-    with open_zip(file) as archive:
+    with open_zip(file) as (archive, _):
         return "[Content_Types].xml" not in archive.namelist()
 
 
 def text_files(file: MemoryFile) -> list[MemoryFile]:
     """What could be annotations in a zip. Each is named ZIP/PATH."""
-    with open_zip(file) as archive:
-        members = [member for member in archive.infolist() if _is_text(file, member.filename)]
+    with open_zip(file) as (archive, files):
+        members = [
+            member for member in files if PurePosixPath(member.filename).suffix.lower() in TEXT_SUFFIXES
+        ]
         return [MemoryFile(f"{file}/{name}", data) for name, data in unpack(file, archive, members).items()]
 
 
@@ -84,11 +84,3 @@ class _Tail(io.BytesIO):
         super().seek(0)
         self.truncate()
         return data
-
-
-def _is_text(file: MemoryFile, name: str) -> bool:
-    path = PurePosixPath(name.replace("\\", "/"))
-    if path.is_absolute() or ".." in path.parts:
-        raise InputError(f"{file} has an entry that points outside its folder: {name[:80]!r}")
-    is_litter = any(part[0] == "." or part.lower() in LITTER for part in path.parts)
-    return path.suffix.lower() in TEXT_SUFFIXES and not is_litter

@@ -18,7 +18,7 @@ MAX_COLUMNS = 1024
 
 def rows_by_sheet(file: MemoryFile) -> Iterator[Iterator[tuple[int, list[str]]]]:
     """For each sheet that is not hidden, its rows that hold anything, with their numbers."""
-    with open_zip(file) as archive:
+    with open_zip(file) as (archive, _):
         unpack(file, archive, archive.infolist())
     with _as_workbook(file), warnings.catch_warnings(action="ignore"):
         # With defusedxml installed, openpyxl refuses XML entities.

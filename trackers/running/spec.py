@@ -25,6 +25,7 @@ class TrackerSpec:
     module: str = ""
     class_name: str = ""
     image: str = "gray"
+    random: bool = False
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
     environment: str = ""
@@ -69,7 +70,7 @@ class TrackerSpec:
             Parameter(**keys | {"choices": tuple(keys["choices"])}) for keys in described["parameters"]
         ]
         return cls(
-            **{key: described[key] for key in ("id", "title", "description", "version", "presets")},
+            **{key: described[key] for key in ("id", "title", "description", "version", "random", "presets")},
             path=Path(),
             # A database may hand back a large float as an integer.
             parameters={item.name: replace(item, default=item.check(item.default)) for item in parameters},
@@ -85,6 +86,7 @@ class TrackerSpec:
             "available": self.available,
             "problem": self.problem,
             "image": self.image,
+            "random": self.random,
             "environment": self.environment,
             "requires": list(self.requires),
             "weights": [asdict(weights) for weights in self.weights],

@@ -1,16 +1,16 @@
 """Unpacks what a stranger sent: plain files only, within one folder, and within limits."""
 
 import errno
-import re
 import shutil
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from trackers.errors import InputError
-from trackers.formats.files import LITTER, visible_children
+from trackers.formats.files import visible_children
+from trackers.formats.zip_entries import files_in, is_wanted, leads_outside, parts_of
 
 _DEEPEST = 32
 
@@ -18,30 +18,24 @@ _DEEPEST = 32
 def unzip(archive: IO[bytes], folder: Path, name: str, most_files: int, most_bytes: int) -> None:
     try:
         with ZipFile(archive) as zipped:
-            members = [member for member in zipped.infolist() if _wanted(member.filename)]
-            # zipfile reads no more of a member than its stated size.
+            members = files_in(zipped, name)
             check_size(name, [member.file_size for member in members], most_files, most_bytes)
             for member in members:
-                # The other methods expand a block of any size in memory.
-                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                    raise NotImplementedError
                 if member.header_offset < 0:
                     raise BadZipFile
                 with zipped.open(member) as content:
                     save_member(folder, member.filename, content)
-    except (BadZipFile, zlib.error, EOFError, ValueError):
+    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
         raise InputError(f"{name} is not a zip file, or is damaged; zip it again") from None
-    except (RuntimeError, NotImplementedError):
-        raise InputError(f"{name} has a password or an unusual compression; zip it again without") from None
 
 
 def save_member(folder: Path, name: str, content: IO[bytes]) -> None:
     """Writes `content` under its relative name, unless that is an operating system's litter."""
-    if not _wanted(name):
-        return
-    parts = _parts(name)
-    if ".." in parts or len(parts) > _DEEPEST or re.match(r"[/\\]|[A-Za-z]:", name) or "\0" in name:
+    parts = parts_of(name)
+    if leads_outside(name) or len(parts) > _DEEPEST or "\0" in name:
         raise InputError(f"the file name {name[:200]!r} leads out of its folder, or too deep into it")
+    if not is_wanted(name):
+        return
     path = folder.joinpath(*parts)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,14 +59,3 @@ def innermost(folder: Path) -> Path:
     while len(children := visible_children(folder)) == 1 and children[0].is_dir():
         folder = children[0]
     return folder
-
-
-def _parts(name: str) -> list[str]:
-    # PowerShell's Compress-Archive writes backslashes.
-    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-
-
-def _wanted(name: str) -> bool:
-    parts = _parts(name)
-    litter = any(part.lower() in LITTER or (part.startswith(".") and part != "..") for part in parts)
-    return bool(parts) and not litter and not name.endswith(("/", "\\"))

@@ -1,15 +1,13 @@
 """Unpacks a zip of frames, unless it would swell or write outside its folder."""
 
 import errno
-import re
 import shutil
-import stat
 import zlib
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from trackers.errors import InputError
-from trackers.formats.files import LITTER
+from trackers.formats.zip_entries import files_in, parts_of
 from trackers.scans.scan import MAX_FRAMES, damaged
 
 # macOS adds a file of its own for each of the user's.
@@ -26,13 +24,13 @@ def unpack(path: Path, folder: Path, name: str) -> None:
     except (BadZipFile, ValueError, NotImplementedError):
         raise damaged(name, 0, "the zip's list of files is missing or unreadable") from None
     with archive:
-        _check(archive.infolist(), path.stat().st_size, name)
-        wanted = [entry for entry in archive.infolist() if not _is_litter(entry)]
+        _check_size(archive.infolist(), path.stat().st_size, name)
+        wanted = files_in(archive, name)
         # In the order of their numbers, so that a message can name the frame.
         wanted.sort(key=lambda entry: (len(entry.filename), entry.filename))
         for index, entry in enumerate(wanted):
             try:
-                _extract(archive, entry, folder.joinpath(*_parts(entry)))
+                _extract(archive, entry, folder.joinpath(*parts_of(entry.filename)))
             except FileExistsError:
                 raise InputError(f"{name} has two files called {entry.filename}") from None
             except (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError) as error:
@@ -41,35 +39,15 @@ def unpack(path: Path, folder: Path, name: str) -> None:
                 raise damaged(name, index, f"{entry.filename} cannot be unpacked") from None
 
 
-def _check(entries: list[ZipInfo], size: int, name: str) -> None:
+def _check_size(entries: list[ZipInfo], size: int, name: str) -> None:
     if len(entries) > MAX_ENTRIES:
         raise InputError(f"{name} holds more than {MAX_ENTRIES:,} files; a scan has {MAX_FRAMES:,} at most")
-    # zipfile never gives more of a file than its entry declares.
     unpacked = sum(entry.file_size for entry in entries)
     if unpacked > min(MAX_UNPACKED_BYTES, max(HARMLESS_BYTES, MAX_SWELLING * size)):
         raise InputError(
             f"{name} would swell to {unpacked // 2**20:,} MB; a zip may unpack to {MAX_SWELLING} times "
             f"its size, and {MAX_UNPACKED_BYTES // 2**30} GB at most"
         )
-    for entry in entries:
-        is_absolute = re.match(r"[/\\]|[A-Za-z]:", entry.filename)
-        if is_absolute or ".." in _parts(entry) or stat.S_ISLNK(entry.external_attr >> 16):
-            raise InputError(f"{name} has an entry that points outside its folder: {entry.filename}")
-        if entry.flag_bits & 1:
-            raise InputError(f"{name} has a password; zip the files again without one")
-        # zipfile unpacks the other methods with no bound on memory.
-        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise InputError(f"{name} uses an unusual compression; zip the files again with Deflate")
-
-
-def _parts(entry: ZipInfo) -> list[str]:
-    """Some programs on Windows write backslashes."""
-    return [part for part in re.split(r"[/\\]", entry.filename) if part not in ("", ".")]
-
-
-def _is_litter(entry: ZipInfo) -> bool:
-    is_folder = entry.filename.endswith(("/", "\\"))
-    return is_folder or any(part.startswith(".") or part.lower() in LITTER for part in _parts(entry))
 
 
 def _extract(archive: ZipFile, entry: ZipInfo, target: Path) -> None:

@@ -1,6 +1,7 @@
 """`ustrack web`: the pages and the API, without workers."""
 
 import argparse
+import gc
 import tempfile
 from urllib.request import ProxyHandler, build_opener
 
@@ -47,6 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     application = get_wsgi_application()
     # Importing every view now keeps the wait from the first visitor.
     get_resolver().check()
+    # Otherwise every full collection walks all that was imported, and some request waits for it.
+    gc.freeze()
     explain_full_disk()
     waitress.serve(
         application,

@@ -21,6 +21,8 @@ from ustrack_web.studies.models import Target
 from ustrack_web.submissions.models import Kind, Submission, TrackerVersion
 from ustrack_web.submissions.services import check_storable, version_of
 
+SEEDS_IF_RANDOM = (0, 1, 2)
+
 
 def configure(spec: TrackerSpec, given: Mapping[str, object], preset: str = "") -> Configuration:
     """For an installed tracker."""
@@ -48,6 +50,7 @@ def _configuration(
         defaults={
             "parameters": parameters,
             "name": f"{version.tracker} ({details})" if details else version.tracker,
+            "random": spec.random,
             "standard": version.kind == Kind.INSTALLED and not changes,
         },
     )[0]
@@ -55,7 +58,7 @@ def _configuration(
 
 @transaction.atomic
 def enter(
-    benchmark: Benchmark, configurations: Iterable[Configuration], owner: User, seeds: Sequence[int] = (0,)
+    benchmark: Benchmark, configurations: Iterable[Configuration], owner: User, seeds: Sequence[int] = ()
 ) -> list[Entry]:
     """Entering a configuration again adds any new seeds; runs that exist are reused."""
     entries = []
@@ -67,8 +70,9 @@ def enter(
         entry, _ = benchmark.entries.get_or_create(
             configuration=configuration, defaults={"owner": owner, "seeds": []}
         )
-        charge(owner, benchmark, configuration, set(seeds) - set(entry.seeds))
-        entry.seeds = sorted({*entry.seeds, *seeds})
+        wanted = set(seeds or (SEEDS_IF_RANDOM if configuration.random else [0]))
+        charge(owner, benchmark, configuration, wanted - set(entry.seeds))
+        entry.seeds = sorted({*entry.seeds, *wanted})
         entry.save()
         entries.append(entry)
     start_missing_runs(entries, benchmark.targets.all())

@@ -38,6 +38,7 @@ class Configuration(models.Model):
     parameters_digest = models.CharField(max_length=64)
     name = models.TextField(help_text="The tracker, and how its parameters differ from the defaults.")
     standard = models.BooleanField(default=False, help_text="An installed tracker's defaults, or a preset.")
+    random = models.BooleanField(default=False, help_text="Whether its answers depend on the seed.")
 
     class Meta:
         constraints = [

@@ -59,8 +59,8 @@ class NewEntriesSerializer(serializers.Serializer[list[Entry]]):
     )
     seeds = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=MAX_SEED),
-        default=[0],
-        allow_empty=False,
+        default=list,
+        help_text="Default: 0, 1 and 2 for a tracker that uses randomness, and otherwise 0.",
         max_length=MOST_SEEDS,
     )
 

@@ -41,7 +41,7 @@ async function send() {
     trackers: [tracker],
     preset: preset?.value ?? "",
     parameters: Object.fromEntries(given.map((field) => [field.dataset.parameter, valuesOf(field)])),
-    seeds: seeds.length ? seeds : [0],
+    seeds,
   });
   location.assign(next);
 }
