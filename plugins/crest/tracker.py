@@ -34,7 +34,6 @@ class Crest:
     side: int
     window: float
     square: bool
-    kernel: float
     sigma: float
     motion_sigma: float
     ignored_error: float
@@ -43,6 +42,7 @@ class Crest:
     first_steps: int
     enough_loss: float
     rate: float
+    replay_first: bool
     steps: int
     interval: int
     scales: int
@@ -64,7 +64,7 @@ class Crest:
         box_cells = shape[0] * self.target.size / self._window()
         self.prior = gaussian_label(shape, np.maximum(self.motion_sigma * box_cells, 1))
         label = gaussian_label(shape, np.maximum(self.sigma * box_cells, 0.5))
-        across, down = (2 * np.ceil(self.kernel * box_cells / 2) + 1).astype(int).tolist()
+        across, down = (2 * np.ceil(box_cells / 2) + 1).astype(int).tolist()
 
         features = self._features(first[None])
         self.head = ResidualHead(features, (down, across)).to(features.device)
@@ -89,7 +89,8 @@ class Crest:
             self.target.grow(self.scale_search.growth(best))
         self.recent.append(pyramid[best])
         if len(self.recent) == self.interval:
-            batch, self.recent = torch.stack(self.recent), []
+            first = [self.head.first_frame[0]] if self.replay_first else []
+            batch, self.recent = torch.stack(first + self.recent), []
             for _ in range(self.steps):
                 self.learner.step(batch, self.rate)
         return self.target.prediction(peak.height)

@@ -41,3 +41,13 @@ def test_every_branch_is_trained_again_in_every_second_frame():
     tracker.update(frame(zoom=1.1))
     assert not any(map(torch.equal, first, weights_of(tracker.head)))
     assert tracker.target.scale > 1
+
+
+def test_replaying_the_first_frame_keeps_it_fitted():
+    def first_frame_loss(**parameters):
+        tracker = started("crest", scales=1, steps=10, **parameters)
+        for _ in range(4):
+            tracker.update(frame(seed=1))
+        return tracker.learner.loss(tracker.head.first_frame)
+
+    assert first_frame_loss() < first_frame_loss(replay_first=False) / 2
