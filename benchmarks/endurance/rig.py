@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from tests.services import Postgres, Redis
-from tests.site.install import PLUGINS, Install, Site
+from tests.site.install import ONE_MACHINE, PLUGINS, Install, Site
 from tests.site.team import Team
 from trackers.simulation.dataset import write_dataset
 
@@ -102,7 +102,7 @@ class OneMachine(Rig):
 
 
 def alone(home: Path) -> Install:
-    return Install(home, services={"DATABASE_URL": "", "BROKER_URL": ""}, **SETTINGS)
+    return Install(home, services=ONE_MACHINE, **SETTINGS)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from tests.services import free_port, wait_for
 
 USTRACK = os.environ.get("USTRACK_TEST_PROGRAM") or Path(sys.executable).with_name("ustrack")
 PLUGINS = str(Path(__file__).parent / "plugins")
+ONE_MACHINE = {"DATABASE_URL": "", "BROKER_URL": ""}
 redis_databases = itertools.cycle(range(1, 16))
 
 
@@ -160,4 +161,4 @@ class Site:
         for study in studies:
             url = f"/api/studies/{study['id']}/"
             self.admin.call("PATCH", url, json={"members": [*self.admin.get(url)["members"], user["id"]]})
-        return self.admin.post(f"/api/users/{user['id']}/link/")["link"]
+        return self.admin.post(f"/api/users/{user['id']}/link/")["link"].removesuffix("?invited")

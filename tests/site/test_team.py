@@ -10,7 +10,7 @@ from moto.server import ThreadedMotoServer
 
 from tests.services import free_port
 from tests.site.contents import contents_of
-from tests.site.install import Install, Site
+from tests.site.install import ONE_MACHINE, Install, Site
 from tests.site.team import COMPOSE, SERVICES, Team
 
 CREDENTIALS = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
@@ -57,7 +57,7 @@ def test_the_database_password_is_made_once(tmp_path):
 
 @pytest.mark.skipif("USTRACK_TEST_DATABASE_URL" not in os.environ, reason="needs .ci/with-services")
 def test_a_one_machine_install_moves_to_a_team_and_goes_on(tmp_path, small_dataset, bucket):
-    with Install(tmp_path / "alone", services={"DATABASE_URL": "", "BROKER_URL": ""}) as alone:
+    with Install(tmp_path / "alone", services=ONE_MACHINE) as alone:
         site = Site(alone)
         study = site.imported(small_dataset)
         [entry] = site.enter(study, "ncc")

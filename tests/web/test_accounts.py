@@ -26,6 +26,16 @@ def test_the_first_administrator_has_no_password_and_a_link_that_works_once():
     assert second.get("/").status_code == 302
 
 
+def test_an_invitation_survives_a_mail_program_that_previews_it():
+    invited = factories.user("annotator")
+    link = factories.client("administrator").post(f"/api/users/{invited.pk}/link/").json()["link"]
+    preview = Client()
+
+    assert not preview.get(link).context["user"].is_authenticated
+    assert Client().post(link, follow=True).context["user"] == invited
+    assert preview.post(link).status_code == 410
+
+
 def test_an_expired_link_signs_nobody_in(client):
     link = new_link(factories.user("annotator"))
     SignInLink.objects.update(expires_at=timezone.now())

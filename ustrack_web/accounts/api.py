@@ -47,7 +47,7 @@ class Users(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyM
     def link(self, request: Request, pk: str) -> Response:
         """A link that signs this user in once, within 7 days, to choose a password."""
         path = services.new_link(self.get_object())
-        return Response({"link": request.build_absolute_uri(settings.SITE_URL + path)})
+        return Response({"link": request.build_absolute_uri(f"{settings.SITE_URL}{path}?invited")})
 
 
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):

@@ -4,7 +4,7 @@ from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_http_methods
 
 from ustrack_web.accounts import services
 from ustrack_web.accounts.access import require_role, user_of
@@ -14,8 +14,11 @@ CAME_BY_LINK = "came_by_link"
 
 
 @login_not_required
-@require_GET
+@require_http_methods(["GET", "POST"])
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    # Mail and chat programs open the links that they carry, which would use this one up.
+    if request.method == "GET" and "invited" in request.GET:
+        return render(request, "accounts/invited.html")
     if (user := services.use_link(secret)) is None:
         return render(request, "accounts/link_used.html", status=410)
     login(request, user)
