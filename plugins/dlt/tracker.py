@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from trackers.blocks.crops import crop
 from trackers.blocks.particles import ParticleFilter
 from trackers.blocks.target import Target
 from trackers.contract import Floats, Image, Prediction
 from trackers.deep.layers import to_batch
+from trackers.deep.patches import faded_crop
 from trackers.deep.regions import WHOLE, around, draw_boxes, draw_overlapping
 from trackers.deep.stored import load_frozen
 
@@ -74,7 +74,7 @@ class DLT:
         return self.target.prediction(confidences[best])
 
     def _picture(self, image: Image) -> Tensor:
-        patch = crop(image, self.target.centre, self.target.window(SPAN), (SIDE, SIDE))
+        patch = faded_crop(image, self.target.centre, self.target.window(SPAN), SIDE)
         return to_batch([patch], self.network)[0]
 
     def _train(self, picture: Tensor, box: Floats, epochs: int) -> None:

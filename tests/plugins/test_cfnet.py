@@ -76,8 +76,8 @@ def test_seq_cfnet_searches_again_at_cfnets_answer_with_the_same_template(depth,
 def test_the_second_pass_leaves_less_error_after_a_large_shift(depth, canvas):
     errors = {
         name: sum(
-            miss(follow(f"{name}-{depth}", [view(canvas), view(canvas, shift)])[0], shift)
-            for shift in np.array([(15.0, 3), (-13, 9), (4, -16)])
+            miss(follow(f"{name}-{depth}", [view(canvas), view(canvas, shift)], preset="paper")[0], shift)
+            for shift in np.array([(25.0, 3), (-20, 14), (4, -26)])
         )
         for name in ("cfnet", "seq-cfnet")
     }

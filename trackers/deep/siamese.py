@@ -12,7 +12,6 @@ import numpy as np
 from torch import Tensor, nn
 
 from trackers.blocks.arrays import Map
-from trackers.blocks.crops import crop
 from trackers.blocks.kalman import KalmanFilter
 from trackers.blocks.peaks import find_peak
 from trackers.blocks.scales import ScaleSearch
@@ -20,6 +19,7 @@ from trackers.blocks.target import Target
 from trackers.blocks.windows import hann_window
 from trackers.contract import Floats, Image, Prediction
 from trackers.deep.layers import to_batch
+from trackers.deep.patches import faded_crop
 
 EXEMPLAR_SIDE = 127
 
@@ -94,8 +94,8 @@ class SiameseTracker(ABC):
         return heights[best]
 
     def patches(self, image: Image, factors: Iterable[float] = (1.0,)) -> Tensor:
-        centre, size, shape = self.target.centre, self.window(), (self.side, self.side)
-        return to_batch((crop(image, centre, size * factor, shape) for factor in factors), self.network)
+        centre, size = self.target.centre, self.window()
+        return to_batch((faded_crop(image, centre, size * by, self.side) for by in factors), self.network)
 
     def _favour_small_moves(self, response: Map) -> Map:
         lifted = response - response.min()
