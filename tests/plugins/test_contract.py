@@ -3,16 +3,13 @@
 import numpy as np
 import pytest
 
-from tests.plugins import scenes
-from tests.plugins.scenes import BOX, HEIGHT, WIDTH, blank, miss, texture, view
+from tests.plugins.scenes import HEIGHT, WIDTH, blank, follow, miss, texture, view
 from trackers.running.child.seeding import seed_everything
 from trackers.running.discovery import list_trackers
 from trackers.running.local import make_tracker
 
 BUNDLED = {spec.id: spec for spec in list_trackers() if spec.bundled and spec.available}
 SHIFTS = [np.array([2.5, -1.5]) * frame for frame in range(7)]
-# Less training for slow starters, where a test asks only for well-formed answers.
-QUICK = {}
 
 # `static` never looks at a frame, so it can neither follow nor say how sure it is.
 every_tracker = pytest.mark.parametrize("tracker_id", [name for name in BUNDLED if name != "static"])
@@ -22,10 +19,6 @@ every_tracker = pytest.mark.parametrize("tracker_id", [name for name in BUNDLED 
 def moving():
     canvas = texture()
     return [view(canvas, shift) for shift in SHIFTS]
-
-
-def follow(tracker_id, images, box=BOX):
-    return scenes.follow(tracker_id, images, box, **QUICK.get(tracker_id, {}))
 
 
 def assert_well_formed(answers):
@@ -42,7 +35,7 @@ def test_the_trackers_that_need_no_weights_are_available():
 
 @every_tracker
 def test_follows_a_moving_texture(tracker_id, moving):
-    answers = scenes.follow(tracker_id, moving)
+    answers = follow(tracker_id, moving)
     assert miss(answers[-1], SHIFTS[-1]) < np.linalg.norm(SHIFTS[-1]) / 3
 
 
