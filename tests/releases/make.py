@@ -16,7 +16,10 @@ from tests.site.contents import contents_of
 from tests.site.install import ONE_MACHINE, Install, Site
 from trackers.simulation.dataset import write_dataset
 
-PLUGIN = "class Still:\n    def init(self, image, box): self.box = box\n    def update(self, image): return self.box\n"
+PLUGIN = """class Still:
+    def init(self, image, box): self.box = box
+    def update(self, image): return self.box
+"""
 MARKS = [
     {"frame": 0, "label": "visible", "box": [10.25, 12, 20, 16]},
     {"frame": 1, "label": "visible", "origin": "interpolated", "box": [11.5, 12, 20, 16]},
