@@ -53,7 +53,7 @@ class DLT:
         picture = self._picture(image)
         self.first = cut_patches(picture, WHOLE[None])
         jittered = cut_patches(picture, draw_boxes(self.filter.random, POSITIVES, 0.01, 0))
-        self.recent = deque(jittered.split(1), maxlen=POSITIVES)
+        self.recent = deque(jittered.chunk(POSITIVES), maxlen=POSITIVES)
         self._train(picture, WHOLE, self.first_epochs)
 
     def update(self, image: Image) -> Prediction:

@@ -37,12 +37,13 @@ def sweep(inputs: Tensor, carry: Tensor) -> Tensor:
     diagonals = rows + columns - 1
     # Reading padded rows back one cell shorter moves each a cell further right: diagonals become columns.
     padded = nn.functional.pad(inputs, (0, rows), value=OFF_GRID).flatten(3)
-    skewed = padded[..., : rows * diagonals].unflatten(3, (rows, diagonals))
+    skewed = padded[..., : rows * diagonals].reshape(sweeps, batch, states, rows, diagonals)
     last = earlier = inputs.new_zeros(sweeps, rows * batch, states)
     found = []
     for diagonal in skewed.permute(4, 0, 3, 1, 2).flatten(2, 3).unbind():
         from_row_above = nn.functional.pad(last + earlier, (0, 0, batch, -batch))
         earlier, last = last, torch.baddbmm(diagonal, last + from_row_above, carry).relu_()
         found.append(last)
-    skewed = torch.stack(found).unflatten(2, (rows, batch)).permute(1, 3, 4, 2, 0)
-    return nn.functional.pad(skewed.flatten(3), (0, rows)).unflatten(3, (rows, -1))[..., :columns]
+    skewed = torch.stack(found).view(diagonals, sweeps, rows, batch, states).permute(1, 3, 4, 2, 0)
+    padded = nn.functional.pad(skewed.flatten(3), (0, rows))
+    return padded.reshape(sweeps, batch, states, rows, -1)[..., :columns]
