@@ -26,7 +26,7 @@ class ParticleFilter:
         draws = (self.random.random() + np.arange(count)) / count
         parents = np.searchsorted(self.weights.cumsum(), draws).clip(max=count - 1)
         noise = self.random.standard_normal(self.states.shape) * np.asarray(spread)
-        self.states = self.states[parents] + np.asarray(drift) + noise
+        self.states = np.asarray(self.states[parents] + np.asarray(drift) + noise, np.float64)
         self.weights = np.full(count, 1 / count)
         return self.states
 
