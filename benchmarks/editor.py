@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.figure import Figure, seconds, show
 from benchmarks.site import running_site
 from tests.site.editor import BITS, READ_BARCODE, add_target, blob_box, write_clip
-from tests.site.install import Site, wait_for
+from tests.site.install import CHROMIUM_OPTIONS, Site, wait_for
 from trackers.contract import Image
 
 SIZE = (640, 480)
@@ -141,14 +141,13 @@ def measure() -> Iterator[Figure]:
         yield from saving(site, long)
 
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("USTRACK_CHROMIUM") or shutil.which("chromium")
+            executable_path=os.environ.get("USTRACK_CHROMIUM") or shutil.which("chromium"),
+            args=CHROMIUM_OPTIONS,
         )
         page = browser.new_page(viewport={"width": 1366, "height": 850})
         timers = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
         page.add_init_script(f"({timers})(() => ({READ_BARCODE})({[*SIZE, BITS]}))")
-        page.goto(
-            site.admin.post(f"/api/users/{site.admin.get('/api/users/')['results'][0]['id']}/link/")["link"]
-        )
+        page.goto(site.install.run("link", "--port", site.install.port).stdout.strip())
         yield from moving_about(page, f"{site.url}/targets/{short}/")
         yield from long_scan(browser, page, f"{site.url}/targets/{long}/")
         yield from filling(site, study, page, short)

@@ -8,6 +8,9 @@ import tempfile
 os.environ["USTRACK_HOME"] = tempfile.mkdtemp(prefix="ustrack-tests-")
 atexit.register(shutil.rmtree, os.environ["USTRACK_HOME"], ignore_errors=True)
 
+# On the tests' small pictures, a second thread only spins.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 # A developer's own DATABASE_URL and BROKER_URL may name a real install, so tests never use them.
 for name in ("DATABASE_URL", "BROKER_URL"):
     os.environ[name] = os.environ.get(f"USTRACK_TEST_{name}", "")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.site.install import PLUGINS, Install, Site
+from tests.site.install import CHROMIUM_OPTIONS, PLUGINS, Install, Site
 from trackers.simulation.dataset import write_dataset
 
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
@@ -38,7 +38,7 @@ def browser():
         report("Chromium is not installed; put it on PATH or name it in USTRACK_CHROMIUM")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_OPTIONS)
 
 
 @pytest.fixture

@@ -18,6 +18,10 @@ from tests.services import free_port, wait_for
 
 USTRACK = os.environ.get("USTRACK_TEST_PROGRAM") or Path(sys.executable).with_name("ustrack")
 PLUGINS = str(Path(__file__).parent / "plugins")
+# Chromium draws its own address bar with web pages, which take longer to start than a test's page.
+CHROMIUM_OPTIONS = [
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
+]
 ONE_MACHINE = {"DATABASE_URL": "", "BROKER_URL": ""}
 redis_databases = itertools.cycle(range(1, 16))
 
@@ -130,6 +134,7 @@ class Site:
     def __init__(self, install):
         self.install = install
         self.url = install.url
+        self.used_link = install.link
         self.admin = Client(install.link)
 
     def new_study(self):

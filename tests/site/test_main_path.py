@@ -114,4 +114,4 @@ def test_from_an_empty_install_an_expert_annotates_and_a_researcher_ranks(instal
 def test_the_api_page_lists_the_endpoints(site, open_page):
     page = open_page(site.invite("researcher"))
     page.get_by_role("link", name="API").click()
-    expect(page.get_by_text("/api/benchmarks/{id}/leaderboard/")).to_be_visible()
+    expect(page.get_by_role("link", name="/api/benchmarks/{id}/leaderboard/", exact=True)).to_be_visible()

@@ -33,7 +33,7 @@ def test_a_new_install_is_private(site):
     assert listening == [("127.0.0.1", site.install.port)]
     assert stat.S_IMODE((site.install.home / "secret.key").stat().st_mode) == 0o600
     assert "URLconf" not in site.admin.request("GET", "/nowhere/").text
-    assert requests.get(site.install.link).status_code == 410
+    assert requests.get(site.used_link).status_code == 410
     assert requests.get(f"{site.url}/healthz").status_code == 200
 
 

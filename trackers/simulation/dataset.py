@@ -93,8 +93,8 @@ def _write_scan(
     with av.open(folder / "video.mp4", "w") as container:
         # A quantiser of 0 makes H.264 lossless.
         stream = container.add_stream("libx264", clip.fps, options={"qp": "0", "preset": "ultrafast"})
-        stream.width, stream.height = size
-        stream.pix_fmt = "gray"
+        stream.codec_context.width, stream.codec_context.height = size
+        stream.codec_context.pix_fmt = "gray"
         stream.codec_context.color_range = ColorRange.JPEG
         for image in clip:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "gray")))
