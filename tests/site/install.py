@@ -108,6 +108,7 @@ class Install:
             env=self.environment,
             stdout=subprocess.PIPE,
             text=True,
+            start_new_session=True,
         )
         self.printed = self.server.stdout.readline() + self.server.stdout.readline()
         self.link = re.search(r"http://\S+", self.printed)[0]

@@ -50,8 +50,10 @@ class WarmProcess:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                # Ctrl-C is for the runner to act on.
-                start_new_session=True,
+                # Ctrl-C is for the runner to act on. Only a session keeps a stranger's code from the
+                # terminal, but Linux ignores the runner's niceness across sessions.
+                start_new_session=confined,
+                process_group=None if confined else 0,
             )
 
     @property

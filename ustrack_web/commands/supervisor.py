@@ -40,7 +40,8 @@ def start(command: Sequence[str]) -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", "ustrack_web", *command],
         stdin=subprocess.PIPE,
         env={**os.environ, SUPERVISED: "1"},
-        start_new_session=True,
+        # Not a new session: Linux shares the processor evenly between those, however nice they are.
+        process_group=0,
     )
 
 

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.queue == Queue.RUNS:
         # On a machine that they share, annotators come before benchmarks.
-        os.nice(5)
+        os.nice(15)
     exit_with_supervisor()
 
     poll_for(arguments.queue)

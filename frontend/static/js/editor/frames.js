@@ -2,9 +2,10 @@
 import { ApiError } from "../api.js";
 import { clamp } from "./boxes.js";
 
-const FILE_BYTES = 48e6;
+const FILE_BYTES = 32e6;
 const BITMAP_BYTES = 60e6;
 const MOST_AHEAD = 90;
+const REST_AFTER_JUMP_MS = 40;
 const PATIENCE_MS = 30_000;
 
 export class Frames {
@@ -17,6 +18,8 @@ export class Frames {
   /** @type {number[]} the frames worth having, the most urgent first */
   #plan = [];
   #fileSize = 0;
+  /** @type {number | undefined} the frame just jumped to; someone dragging the timeline will jump again */
+  #restingAt;
 
   /** @param {import("./marks.js").Scan} scan */
   constructor(scan) {
@@ -31,6 +34,7 @@ export class Frames {
    * @returns {Promise<ImageBitmap>}
    */
   get(frame, stride) {
+    const jumped = this.#plan.length > 0 && !this.#plan.includes(frame);
     this.#plan = this.#planAround(frame, stride);
     const urgent = this.#plan.slice(0, this.bitmapsKept);
     for (const [other, bitmap] of this.#bitmaps) {
@@ -45,8 +49,13 @@ export class Frames {
       this.#fetching.delete(other);
       stop.abort();
     }
+    this.#restingAt = jumped ? frame : undefined;
+    const goOn = () => {
+      if (this.#restingAt === frame) this.#restingAt = undefined;
+      this.#prefetch();
+    };
     const bitmap = this.#bitmap(frame);
-    bitmap.then(() => setTimeout(() => this.#prefetch()), () => {});
+    bitmap.then(() => setTimeout(goOn, jumped ? REST_AFTER_JUMP_MS : 0), () => {});
     return bitmap;
   }
 
@@ -69,6 +78,7 @@ export class Frames {
   }
 
   #prefetch() {
+    if (this.#restingAt !== undefined) return;
     for (const frame of this.#plan.slice(0, this.bitmapsKept)) {
       if (this.#files.has(frame)) this.#bitmap(frame).catch(() => {});
     }
