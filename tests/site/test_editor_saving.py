@@ -21,7 +21,9 @@ def drafts(editor):
 
 def sign_in(editor, site, user_id):
     editor.page.context.clear_cookies()
-    editor.page.context.new_page().goto(site.admin.post(f"/api/users/{user_id}/link/")["link"])
+    page = editor.page.context.new_page()
+    page.goto(site.admin.post(f"/api/users/{user_id}/link/")["link"])
+    page.get_by_role("button", name="Sign in").click()
 
 
 def test_edits_in_a_closed_tab_come_back_and_are_filled(open_editor):

@@ -78,11 +78,13 @@ def test_the_log_holds_no_secret(user):
     Client().get(link)
     sign_in(PASSWORD, "typed in the wrong field")
     sign_in(user.username, "wrong")
+    factories.client("annotator").get("/", {"search": "MRN-4711"})
 
     assert logged(user) == [("signed in", ""), ("failed to sign in", "")]
     everything = str([*Event.objects.values(), *SignInAttempt.objects.values()])
     assert link.split("/")[2] not in everything
     assert PASSWORD not in everything
+    assert "MRN" not in everything
 
 
 def test_the_log_can_be_filtered_and_shows_names_as_text(study):

@@ -7,7 +7,7 @@ import re
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
-from ustrack_web.jobs.lease import DATABASE_AWAY
+from ustrack_web.jobs.lease import DATABASE_AWAY, storable
 from ustrack_web.middleware import Handler
 from ustrack_web.operations.models import Action, Event
 
@@ -48,7 +48,8 @@ def record_request(request: HttpRequest, response: HttpResponse) -> None:
     who, subject = request.user.get_username(), subject_of(request, response)
     # Polling pages and playing a scan would otherwise write many lines a second.
     if action != Action.VIEWED or cache.add(f"viewed:{request.user.pk}:{subject}", True, SAME_VIEW_SECONDS):
-        record(who, action, subject, f"{request.method} {request.get_full_path()[:500]}")
+        # Without the query, in which someone may have searched for a patient's real ID.
+        record(who, action, subject, f"{request.method} {storable(request.path[:500])}")
 
 
 def action_of(request: HttpRequest, response: HttpResponse) -> Action | None:
