@@ -13,6 +13,9 @@ from trackers.errors import InputError
 def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         error = exceptions.ValidationError({"detail": str(error)})
+    elif isinstance(error, OverflowError):
+        # SQLite raises this for an id beyond 64 bits, wherever a request names one.
+        error = exceptions.ValidationError({"detail": "A number in this request is too large."})
     return views.exception_handler(error, context)
 
 

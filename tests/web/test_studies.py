@@ -68,3 +68,7 @@ def test_the_migrations_match_the_models():
 def test_the_openapi_schema_is_valid_and_complete(tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
     assert "Bearer" in (tmp_path / "schema.yaml").read_text()
+
+
+def test_an_id_that_no_database_could_hold_is_no_server_error():
+    assert factories.client("annotator").get("/api/targets/", {"study": 10**30}).status_code in (200, 400)
