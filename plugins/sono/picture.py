@@ -38,6 +38,8 @@ class Picture:
         """The picture's sides repeat over them, as the frame's do in a crop, so that no edge shows."""
         left, right = int(self.low[0]), math.ceil(self.high[0])
         sides = (left, image.shape[1] - right)
+        if not any(sides):
+            return image
         return np.asarray(
             cv2.copyMakeBorder(image[:, left:right], 0, 0, *sides, cv2.BORDER_REPLICATE), np.uint8
         )

@@ -17,17 +17,22 @@ def crop(image: Image | Map, centre: Pair, size: Pair, shape: Shape) -> Map:
     does not alias. Beyond the frame, its edge repeats.
     """
     rows, columns = shape
-    cells = np.array([columns, rows])
-    samples = cells * np.clip(np.round(np.divide(size, cells)), 1, MOST_SAMPLES_PER_CELL).astype(int)
-    step = np.divide(size, samples)
-    # OpenCV puts a pixel's centre at its index; a box puts it half a pixel further on.
-    first = np.subtract(centre, np.divide(size, 2)) + step / 2 - 0.5
+    across, step_x, first_x = _samples(float(centre[0]), float(size[0]), columns)
+    down, step_y, first_y = _samples(float(centre[1]), float(size[1]), rows)
     fine = cv2.warpAffine(
         image,
-        np.array([[step[0], 0, first[0]], [0, step[1], first[1]]]),
-        samples.tolist(),
+        np.array([[step_x, 0, first_x], [0, step_y, first_y]]),
+        (across, down),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
     coarse = cv2.resize(fine.astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
     return np.asarray(coarse, np.float32)
+
+
+def _samples(centre: float, size: float, cells: int) -> tuple[int, float, float]:
+    """Along one axis: how many, how far apart, and where the first is."""
+    count = cells * min(max(round(size / cells), 1), MOST_SAMPLES_PER_CELL)
+    step = size / count
+    # OpenCV puts a pixel's centre at its index; a box puts it half a pixel further on.
+    return count, step, centre - size / 2 + step / 2 - 0.5

@@ -1,5 +1,7 @@
 """Hand-made feature channels of a gray patch. None depends on the scanner's gain or brightness."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -24,8 +26,13 @@ def local_contrast(patch: Map, sigma: float, floor: float) -> Map:
 
 def rectified_gradients(patch: Map, directions: int) -> Map:
     """How steeply the patch brightens in each of several directions; 0 where it darkens."""
-    angles = np.arange(directions, dtype=np.float32) * np.float32(2 * np.pi / directions)
+    cosines, sines = _compass(directions)
     across = cv2.Sobel(patch, cv2.CV_32F, 1, 0, ksize=1)
     down = cv2.Sobel(patch, cv2.CV_32F, 0, 1, ksize=1)
-    slopes = np.cos(angles)[:, None, None] * across + np.sin(angles)[:, None, None] * down
-    return np.asarray(np.maximum(slopes, 0), np.float32)
+    return np.asarray(np.maximum(cosines * across + sines * down, 0), np.float32)
+
+
+@cache
+def _compass(directions: int) -> tuple[Map, Map]:
+    angles = np.arange(directions, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / directions)
+    return np.cos(angles), np.sin(angles)

@@ -74,6 +74,7 @@ export class Assist extends EventTarget {
     if (this.#filling) return;
     this.#filling = true;
     for (let stretch; (stretch = this.#nextStretch()); ) {
+      this.player.frames.sparing = true;
       try {
         await this.#fill(stretch);
       } catch (error) {
@@ -86,7 +87,7 @@ export class Assist extends EventTarget {
         }
       }
     }
-    this.#filling = false;
+    this.#filling = this.player.frames.sparing = false;
     this.#state.textContent = "";
     this.dispatchEvent(new Event("settled"));
   }

@@ -7,11 +7,12 @@ const BITMAP_BYTES = 60e6;
 const MOST_AHEAD = 90;
 const REST_AFTER_JUMP_MS = 40;
 const PATIENCE_MS = 30_000;
+const NEARLY_ALL = 0.8;
 
 export class Frames {
   /** @type {Map<number, ArrayBuffer>} not Blobs, which a browser may move to its disk */
   #files = new Map();
-  /** @type {Map<number, {file: Promise<ArrayBuffer>, stop: AbortController}>} */
+  /** @type {Map<number, {file: Promise<ArrayBuffer>, stop: AbortController, nearlyDone?: boolean}>} */
   #fetching = new Map();
   /** @type {Map<number, Promise<ImageBitmap>>} */
   #bitmaps = new Map();
@@ -20,6 +21,7 @@ export class Frames {
   #fileSize = 0;
   /** @type {number | undefined} the frame just jumped to; someone dragging the timeline will jump again */
   #restingAt;
+  #sparing = false;
 
   /** @param {import("./marks.js").Scan} scan */
   constructor(scan) {
@@ -59,6 +61,12 @@ export class Frames {
     return bitmap;
   }
 
+  /** While set, only the nearest frames are fetched ahead, which leaves the processors to other work. */
+  set sparing(/** @type {boolean} */ sparing) {
+    this.#sparing = sparing;
+    this.#prefetch();
+  }
+
   get #filesKept() {
     return Math.max(this.bitmapsKept, Math.floor(FILE_BYTES / (this.#fileSize || FILE_BYTES)));
   }
@@ -79,12 +87,15 @@ export class Frames {
 
   #prefetch() {
     if (this.#restingAt !== undefined) return;
-    for (const frame of this.#plan.slice(0, this.bitmapsKept)) {
+    const urgent = this.#plan.slice(0, this.bitmapsKept);
+    for (const frame of urgent) {
       if (this.#files.has(frame)) this.#bitmap(frame).catch(() => {});
     }
-    // One at a time, so that the next frame never shares a slow link with later ones.
-    const next = this.#plan.find((frame) => !this.#files.has(frame));
-    if (next !== undefined && !this.#fetching.size) this.#file(next).catch(() => {});
+    // A frame is asked for as the one before it ends, so that a slow link is neither shared nor idle.
+    const coming = [...this.#fetching.values()];
+    if (coming.length > 1 || coming.some(({ nearlyDone }) => !nearlyDone)) return;
+    const next = (this.#sparing ? urgent : this.#plan).find((frame) => !this.#files.has(frame) && !this.#fetching.has(frame));
+    if (next !== undefined) this.#file(next).catch(() => {});
   }
 
   /** @param {number} frame */
@@ -121,12 +132,31 @@ export class Frames {
     let status = 0;
     try {
       const response = await fetch(`/api/scans/${this.scan.id}/frames/${frame}/`, { signal });
-      if (response.ok) return await response.arrayBuffer();
+      if (response.ok) return await this.#receive(frame, response);
       status = response.status;
     } catch {
       // Reported below, as a server that did not answer.
     }
     throw new ApiError(status, null);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Response} response
+   */
+  #receive(frame, response) {
+    const [fetching, size] = [this.#fetching.get(frame), Number(response.headers.get("Content-Length"))];
+    let received = 0;
+    const counting = new TransformStream({
+      transform: (part, controller) => {
+        controller.enqueue(part);
+        received += part.length;
+        if (!fetching || received < NEARLY_ALL * size || received >= size) return;
+        fetching.nearlyDone = true;
+        this.#prefetch();
+      },
+    });
+    return new Response(response.body?.pipeThrough(counting)).arrayBuffer();
   }
 
   /**
