@@ -2,7 +2,6 @@
 
 import math
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +9,9 @@ from numpy.typing import NDArray
 
 from trackers.contract import Floats
 from trackers.errors import InputError
-from trackers.formats.files import Source, read_lines
+from trackers.formats.files import Source, read_bytes, read_lines
 from trackers.formats.number_rows import Row, parse_rows, split_titles
+from trackers.formats.plain_rows import plain_rows
 from trackers.formats.tables import DELIMITERS, column_name, split_line
 from trackers.scans.scan import MAX_FRAMES
 
@@ -31,6 +31,11 @@ class BoxRows(NamedTuple):
 
 
 def read_box_rows(source: Source) -> BoxRows:
+    # Files that a program wrote need none of the care below.
+    plain = plain_rows(read_bytes(source))
+    if plain is not None and plain.shape[1] == 4 and len(plain) <= MAX_FRAMES:
+        return BoxRows(plain, np.zeros(len(plain), bool), 1)
+
     titles, lines = split_titles(read_lines(source))
     order = column_order(source, titles)
     if not lines:
@@ -38,15 +43,6 @@ def read_box_rows(source: Source) -> BoxRows:
     if len(lines) > MAX_FRAMES:
         raise InputError(f"{source} has {len(lines):,} rows; the limit is {MAX_FRAMES:,} frames")
     first_line = len(titles) + 1
-
-    # Files that a program wrote need none of the care below, and NumPy reads them several times as fast.
-    with suppress(ValueError):
-        dashes = [line == UNLABELLED for line in lines]
-        filled = ["nan,nan,nan,nan" if dash else line for line, dash in zip(lines, dashes, strict=True)]
-        boxes = np.loadtxt(filled, delimiter="," if "," in filled[0] else None, comments=None, ndmin=2)
-        if boxes.shape == (len(lines), 4):
-            return BoxRows(boxes[:, order], np.array(dashes), first_line)
-
     rows = parse_rows(source, lines, first_line)
     boxes = np.array([_box(source, row) for row in rows])
     return BoxRows(boxes[:, order], np.array([not row.values for row in rows]), first_line)

@@ -30,9 +30,13 @@ Source = Path | MemoryFile
 
 
 def read_bytes(source: Source) -> bytes:
+    if isinstance(source, MemoryFile):
+        check_size(source.name, len(source.data))
+        return source.data
     try:
-        check_size(str(source), source.stat().st_size if isinstance(source, Path) else len(source.data))
-        return source.read_bytes() if isinstance(source, Path) else source.data
+        with io.FileIO(source) as file:
+            check_size(str(source), os.fstat(file.fileno()).st_size)
+            return file.readall()
     except FileNotFoundError:
         raise InputError(f"{source} does not exist") from None
     except OSError as error:

@@ -11,7 +11,8 @@ import numpy as np
 from trackers.contract import Floats
 from trackers.errors import InputError
 from trackers.formats.box_rows import format_box, read_box_rows
-from trackers.formats.files import check_sequence_name, read_lines, visible_children, write_text
+from trackers.formats.files import check_sequence_name, read_bytes, read_lines, visible_children, write_text
+from trackers.formats.plain_rows import plain_rows
 from trackers.metrics.result import RunResult
 
 FORMAT = 1
@@ -85,24 +86,15 @@ def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
     """Only the boxes need be there. Raises InputError if a file is missing or has not `frames` rows."""
     paths = _Paths(folder, sequence)
     record = _read_json(paths.record)
+    facts = {key: record[key] for key in ("peak_memory", "model_bytes", "hardware") if key in record}
     if record.get("error") and not paths.boxes.exists():
-        result = RunResult.failure(frames, str(record["error"]))
-    else:
-        result = replace(read_answers(folder, sequence, frames), seconds=_read_column(paths.times, frames))
-    return replace(
-        result,
-        peak_memory=record.get("peak_memory"),
-        model_bytes=record.get("model_bytes"),
-        hardware=record.get("hardware", ""),
-    )
+        return replace(RunResult.failure(frames, str(record["error"])), **facts)
+    return RunResult(*_read_answers(paths, frames), _read_column(paths.times, frames), **facts)
 
 
 def read_answers(folder: Path, sequence: str, frames: int) -> RunResult:
     """Boxes and confidences alone, for results whose times and records nothing vouches for."""
-    paths = _Paths(folder, sequence)
-    boxes = read_box_rows(paths.boxes).boxes
-    _check_length(paths.boxes, len(boxes), frames)
-    return RunResult(boxes, _read_column(paths.confidences, frames), np.full(frames, np.nan))
+    return RunResult(*_read_answers(_Paths(folder, sequence), frames), np.full(frames, np.nan))
 
 
 def has_result(folder: Path, sequence: str) -> bool:
@@ -119,6 +111,8 @@ def read_settings(folder: Path, sequence: str) -> dict[str, Any]:
 
 def differing_settings(folder: Path, sequences: Iterable[str]) -> list[str]:
     """Which of version, parameters and seed are not the same in all of these stored runs."""
+    if not (folder / "runs").exists():
+        return []
     records = [record for name in sequences if (record := _read_json(_Paths(folder, name).record))]
     return [key for key in SETTINGS if any(record.get(key) != records[0].get(key) for record in records)]
 
@@ -155,16 +149,24 @@ def _update_overview(path: Path, sequence: str, result: RunResult, record: dict[
     _write_json(path, record | {"status": status, "peak_memory": peak, "errors": errors})
 
 
+def _read_answers(paths: _Paths, frames: int) -> tuple[Floats, Floats]:
+    path = paths.boxes
+    boxes = read_box_rows(path).boxes
+    _check_length(path, len(boxes), frames)
+    return boxes, _read_column(paths.confidences, frames)
+
+
 def _read_column(path: Path, frames: int) -> Floats:
     if not path.exists():
         return np.full(frames, np.nan)
-    try:
-        # got10k adds a column for each repetition of a run.
-        values = np.loadtxt(read_lines(path), delimiter=",", comments=None, ndmin=2)
-    except ValueError:
-        raise InputError(f"{path} must have a number on each line") from None
+    if (values := plain_rows(read_bytes(path))) is None:
+        try:
+            values = np.loadtxt(read_lines(path), delimiter=",", comments=None, ndmin=2)
+        except ValueError:
+            raise InputError(f"{path} must have a number on each line") from None
     _check_length(path, len(values), frames)
-    return np.asarray(values.mean(axis=1))
+    # got10k adds a column for each repetition of a run.
+    return values[:, 0] if values.shape[1] == 1 else np.asarray(values.mean(axis=1))
 
 
 def _check_length(path: Path, rows: int, frames: int) -> None:
