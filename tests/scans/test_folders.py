@@ -5,7 +5,9 @@ import tempfile
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
+import PIL.ExifTags
 import PIL.Image
+import PIL.ImageOps
 import pytest
 
 from tests.scans.files import COUNT, dicom, images_in, numbered, numbers_in, save, write_images, write_video
@@ -58,6 +60,18 @@ def test_sixteen_bits_palettes_and_alpha_give_the_same_gray(tmp_path):
     for number, mode in enumerate(["P", "RGBA", "RGB", "LA"], 1):
         PIL.Image.fromarray(image).convert(mode).save(tmp_path / f"{number}.png")
     assert np.array_equal(images_in(tmp_path), [image] * 5)
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB", "CMYK"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_jpeg_is_upright_and_as_pillow_shows_it(tmp_path, mode, orientation):
+    picture = PIL.Image.fromarray(np.random.default_rng(0).integers(256, size=(24, 40, 3), dtype=np.uint8))
+    exif = PIL.Image.Exif()
+    exif[PIL.ExifTags.Base.Orientation] = orientation
+    picture.convert(mode).save(tmp_path / "0.jpg", exif=exif)
+    with PIL.Image.open(tmp_path / "0.jpg") as saved:
+        shown = PIL.ImageOps.exif_transpose(saved).convert("L" if mode == "L" else "RGB")
+    assert np.array_equal(images_in(tmp_path), [shown])
 
 
 @pytest.mark.parametrize(

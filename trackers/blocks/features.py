@@ -8,9 +8,9 @@ import numpy as np
 from trackers.blocks.arrays import Map
 
 
-def standardise(patch: Map) -> Map:
-    """Mean 0 and deviation 1; a flat patch becomes zeros."""
-    mean, deviation = cv2.meanStdDev(patch)
+def standardise(patch: Map, like: Map | None = None) -> Map:
+    """Mean 0 and deviation 1, or the change that gives `like` those; a flat patch becomes zeros."""
+    mean, deviation = cv2.meanStdDev(patch if like is None else like)
     return (patch - np.float32(mean.item())) / np.float32(deviation.item() + 1e-2)
 
 

@@ -12,9 +12,21 @@ from trackers.blocks.features import standardise
 
 def to_batch(patches: Iterable[Map], network: nn.Module) -> Tensor:
     """Gray patches as (batch, 1, rows, columns) beside the network, free of gain and brightness."""
-    stacked = torch.from_numpy(np.stack([standardise(patch) for patch in patches]))
+    return _beside(network, np.stack([standardise(patch) for patch in patches]))
+
+
+def to_pyramid(patches: Sequence[Map], network: nn.Module) -> Tensor:
+    """The same for one place at several sizes, all under the middle one's gain.
+
+    With a gain of its own, a size that takes in more shadow would score higher, and the box would grow.
+    """
+    stacked, middle = np.stack(patches), patches[len(patches) // 2]
+    return _beside(network, standardise(stacked, like=middle))
+
+
+def _beside(network: nn.Module, stacked: Map) -> Tensor:
     # The axis is added last and then moved, which marks the batch as channels-last.
-    return stacked.to(next(network.parameters()).device)[..., None].permute(0, 3, 1, 2)
+    return torch.from_numpy(stacked).to(next(network.parameters()).device)[..., None].permute(0, 3, 1, 2)
 
 
 def convolution(inputs: int, outputs: int, side: int, stride: int = 1, padding: int = 0) -> nn.Conv2d:

@@ -18,7 +18,7 @@ from trackers.blocks.scales import ScaleSearch
 from trackers.blocks.target import Target
 from trackers.blocks.windows import hann_window
 from trackers.contract import Floats, Image, Prediction
-from trackers.deep.layers import to_batch
+from trackers.deep.layers import to_pyramid
 from trackers.deep.patches import faded_crop
 
 EXEMPLAR_SIDE = 127
@@ -95,7 +95,7 @@ class SiameseTracker(ABC):
 
     def patches(self, image: Image, factors: Iterable[float] = (1.0,)) -> Tensor:
         centre, size = self.target.centre, self.window()
-        return to_batch((faded_crop(image, centre, size * by, self.side) for by in factors), self.network)
+        return to_pyramid([faded_crop(image, centre, size * by, self.side) for by in factors], self.network)
 
     def _favour_small_moves(self, response: Map) -> Map:
         lifted = response - response.min()

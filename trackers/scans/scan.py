@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trackers.allocator import keep_freed_memory
 from trackers.contract import Image
 from trackers.errors import InputError
 
@@ -43,6 +44,7 @@ class Scan(ABC):
 
     def frames(self) -> Iterator[Frame]:
         """Decodes the scan afresh: at least one frame, and all of one size, or InputError."""
+        keep_freed_memory()
         first_size = None
         for index, frame in enumerate(self.decode()):
             height, width = frame.image.shape[:2]

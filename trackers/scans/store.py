@@ -12,6 +12,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from trackers.allocator import keep_freed_memory
 from trackers.contract import Image
 from trackers.errors import InputError
 from trackers.scans.png import decode_png, encode_png
@@ -110,6 +111,7 @@ class FrameStore:
             raise IndexError(f"there is no frame {index}") from None
 
     def images(self, start: int = 0, stop: int | None = None) -> Iterator[Image]:
+        keep_freed_memory()
         for png in self.pngs(start, stop):
             yield decode_png(png)
 

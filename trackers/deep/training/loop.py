@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from trackers.allocator import keep_freed_memory
 from trackers.deep.training.objective import Objective
 from trackers.errors import InputError
 
@@ -40,6 +41,7 @@ def run_steps(
         optimiser.load_state_dict(saved["optimiser"])
         history = History(**saved["history"])
     objective.train()
+    keep_freed_memory()
     saved_at = time.monotonic()
     for step in range(len(history.losses), steps):
         started = time.process_time()
