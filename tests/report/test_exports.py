@@ -5,7 +5,8 @@ import io
 import json
 
 from tests.report.boards import board, by_id, cases, contender
-from trackers.report.exports import as_csv, as_json, as_latex, latex_text
+from trackers.report.exports import as_csv, as_json
+from trackers.report.latex import MEASURES_ACROSS_A_PAGE, as_latex, latex_text
 from trackers.report.pages import Links, render_blocks
 from trackers.report.views import all_views
 
@@ -27,6 +28,15 @@ def test_latex_has_a_cell_for_each_column_and_the_best_in_bold():
     lines = as_latex(table, "1 target").splitlines()
     assert r"\begin{tabular}{lrr}" in lines
     assert lines[-5:-3] == [r"a\&b & \textbf{1.000} & \textbf{1.000} \\", r"c & 0.500 & 0.500 \\"]
+
+
+def test_a_long_wide_table_comes_in_parts_that_each_name_the_row():
+    table = by_id(board(cases(1), contender("only", [0])))["targets"]
+    measures = sum("digits" in column for column in table["columns"])
+    rows = [line.split(" & ") for line in as_latex(table, "").splitlines() if line.startswith("only")]
+    names = len(table["columns"]) - measures
+    assert measures > MEASURES_ACROSS_A_PAGE >= max(len(row) - names for row in rows)
+    assert sum(len(row) - names for row in rows) == measures
 
 
 def test_latex_takes_no_name_for_a_command():
