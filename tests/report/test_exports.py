@@ -9,6 +9,7 @@ from trackers.report.exports import as_csv, as_json
 from trackers.report.latex import MEASURES_ACROSS_A_PAGE, as_latex, latex_text
 from trackers.report.pages import Links, render_blocks
 from trackers.report.views import all_views
+from trackers.report.views.setup import per_target_table
 
 NAME = '=<img src=x>"%{y}$a$'
 
@@ -31,7 +32,7 @@ def test_latex_has_a_cell_for_each_column_and_the_best_in_bold():
 
 
 def test_a_long_wide_table_comes_in_parts_that_each_name_the_row():
-    table = by_id(board(cases(1), contender("only", [0])))["targets"]
+    table = per_target_table(board(cases(1), contender("only", [0])))
     measures = sum("digits" in column for column in table["columns"])
     rows = [line.split(" & ") for line in as_latex(table, "").splitlines() if line.startswith("only")]
     names = len(table["columns"]) - measures
