@@ -34,6 +34,7 @@ GRADIENT_WEIGHT = 0.7
 # The window is large and changes slowly, so only every few frames are learned.
 EVERY = 4
 RATE = 0.3
+LEAST_SHARE_OF_BEST = 0.6
 
 
 class Surroundings:
@@ -54,8 +55,12 @@ class Surroundings:
 
     def support(self, image: Image, centre: Floats) -> float:
         """How well the anatomy agrees that the target is at `centre`."""
-        across, down = (np.abs(self.positions) <= np.maximum(SLACK * self.size, self.cell)).T
-        return float(self._respond(image, centre)[np.ix_(down, across)].max())
+        return self._near_middle(self._respond(image, centre))
+
+    def objects(self, image: Image, centre: Floats) -> bool:
+        """Whether the anatomy puts the target somewhere else, and not at `centre`."""
+        response = self._respond(image, centre)
+        return self._near_middle(response) < LEAST_SHARE_OF_BEST * float(response.max())
 
     def locate(self, image: Image, centre: Floats) -> Match:
         peak = find_peak(self._respond(image, centre))
@@ -66,6 +71,10 @@ class Surroundings:
         if self.frames % EVERY == 0:
             lesson = self._filter(image, centre).blend(self.first, self.settings.anchor)
             self.current = self.current.blend(lesson, RATE)
+
+    def _near_middle(self, response: Map) -> float:
+        across, down = (np.abs(self.positions) <= np.maximum(SLACK * self.size, self.cell)).T
+        return float(response[np.ix_(down, across)].max())
 
     def _respond(self, image: Image, centre: Floats) -> Map:
         return self.current.respond(self._sample(image, centre))

@@ -21,7 +21,7 @@ FOUND_SCORE = 0.24
 KEPT_SCORE = 0.12
 # Added to either in proportion to the share of the box that is outside the picture.
 OUTSIDE_COST = 0.3
-# A match this good needs no help from the inside of the box.
+# A match this good needs no help from the inside of the box, or from its surroundings.
 CLEAR_SCORE = 0.34
 # A first box this near a side, in picture widths, is taken to be cut off by it.
 TOUCHING = 0.02
@@ -100,10 +100,12 @@ class Sono:
         outside = 1 - seen.w * seen.h / float(self.size.prod())
         if match.score < max(least_score, KEPT_SCORE + OUTSIDE_COST * outside):
             return False
-        return (
-            match.score >= CLEAR_SCORE
-            or self.inside.presence(image, match.centre, self.size) >= self.settings.faded_below
-        )
+        if match.score >= CLEAR_SCORE:
+            return True
+        # As a target fades, the best match slips onto a neighbour, whose pattern may pass for its own.
+        if self.has_surroundings and self.surroundings.objects(image, match.centre):
+            return False
+        return self.inside.presence(image, match.centre, self.size) >= self.settings.faded_below
 
     def _support(self, image: Image, match: Match) -> float:
         return self.surroundings.support(image, match.centre) if self.has_surroundings else 1.0

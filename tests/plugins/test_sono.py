@@ -86,6 +86,14 @@ def test_a_faded_target_is_not_visible_and_is_found_as_it_returns():
     assert None not in heedless
 
 
+def test_a_fading_target_is_not_swapped_for_its_neighbour():
+    clip = Clip("sciatic", "fade", 120, seed=56)
+    images, first = [clip[frame] for frame in range(60)], clip.truth.boxes[0]
+    assert (clip.truth.labels[52:60] == Label.ABSENT).all()
+    assert follow("sono", images, first)[-8:] == [None] * 8
+    assert None not in follow("sono", images, first, surroundings=False)
+
+
 def test_the_surroundings_tell_the_target_from_its_copy_in_other_tissue():
     first, elsewhere = view(CANVAS), view(texture(1))
     elsewhere[30:90, 30:100] = first[90:150, 125:195]
