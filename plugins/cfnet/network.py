@@ -17,7 +17,7 @@ def one_layer() -> nn.Module:
 
 
 def five_layers() -> nn.Module:
-    return five_convolutions((16, 24, 32, 32, 16), second_pool_stride=1)
+    return five_convolutions((24, 32, 48, 48, 32), second_pool_stride=1)
 
 
 def solve_template(features: Tensor, margin: int) -> Tensor:

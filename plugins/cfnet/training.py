@@ -19,7 +19,7 @@ SIDE, MARGIN = 175, 8
 
 
 class Training(Objective):
-    steps = 1500
+    steps = 5000
     rate = 5e-3
 
     def __init__(self, tracker: type[CFNet], footage: Sequence[Footage]) -> None:

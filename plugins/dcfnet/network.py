@@ -9,7 +9,7 @@ from trackers.blocks.windows import gaussian_label, hann_window
 from trackers.deep.correlation import filter_terms, spectrum, square_map
 from trackers.deep.layers import ResponseNorm, convolution
 
-CHANNELS = 16
+CHANNELS = 32
 
 
 class Features(nn.Module):

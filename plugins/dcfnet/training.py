@@ -17,7 +17,7 @@ SIDE, SIGMA, RIDGE = 64, 2.5, 1e-4
 
 
 class Training(Objective):
-    steps = 2000
+    steps = 5000
     rate = 5e-3
 
     def __init__(self, tracker: type[DCFNet], footage: Sequence[Footage]) -> None:

@@ -23,7 +23,7 @@ ACTIVITY, SPARSITY_WEIGHT = 0.2, 0.2
 
 
 class Training(Objective):
-    steps = 2000
+    steps = 12000
     rate = 2e-3
 
     def __init__(self, tracker: type[DLT], footage: Sequence[Footage]) -> None:

@@ -10,8 +10,8 @@ from trackers.deep.regions import cut_regions
 from .recurrence import GridRecurrence
 
 # The network sees SPAN boxes on SIDE pixels, and reads a candidate from CELLS x CELLS places.
-SIDE, SPAN, CELLS = 145, 2.6, 5
-WIDTHS = (16, 24, 24)
+SIDE, SPAN, CELLS = 209, 2.6, 7
+WIDTHS = (16, 32, 24)
 STATES = 8
 HIDDEN = 128
 

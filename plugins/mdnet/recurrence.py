@@ -7,6 +7,8 @@ from torch import Tensor, nn
 CORNERS = ((), (2,), (3,), (2, 3))
 # An input so low that the ReLU leaves a state of 0.
 OFF_GRID = -1e9
+# At 1 a state could count its way across the map, and training would learn places in place of looks.
+MOST_CARRIED = 0.8
 
 
 class GridRecurrence(nn.Module):
@@ -21,8 +23,8 @@ class GridRecurrence(nn.Module):
     def forward(self, maps: Tensor) -> Tensor:
         parts = self.read(maps).chunk(len(CORNERS), dim=1)
         turned = torch.stack([part.flip(axes) for part, axes in zip(parts, CORNERS, strict=True)])
-        # A third of a matrix that stretches nothing keeps the sum of three states bounded.
-        stretch = torch.linalg.matrix_norm(self.carry, 2, keepdim=True).clamp(min=1)
+        # Three states are summed, so each gets a third of the matrix.
+        stretch = (torch.linalg.matrix_norm(self.carry, 2, keepdim=True) / MOST_CARRIED).clamp(min=1)
         states = sweep(turned, self.carry / (3 * stretch))
         upright = torch.cat([part.flip(axes) for part, axes in zip(states, CORNERS, strict=True)], dim=1)
         return torch.relu(self.write(upright))

@@ -1,6 +1,7 @@
 """MDNet and SANet: a classifier, retrained as it goes, picks the target out of boxes drawn around it."""
 
 from collections import deque
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +28,7 @@ BEST = 5
 LONG_MEMORY, SHORT_MEMORY = 100, 20
 KEPT_POSITIVES, KEPT_NEGATIVES = 50, 200
 WIDENING, WIDEST = 1.1, 0.45
+FIRST_WINDOWS, OFF_CENTRE = 8, 0.12
 
 
 @dataclass(kw_only=True)
@@ -58,25 +60,32 @@ class MDNet:
     def init(self, image: Image, box: Floats) -> None:
         self.target = Target(image, box)
         self.frame, self.reach = 0, self.spread
-        maps = self._maps(image)
-        targets = describe(maps, positives(self.random, self.first_samples))
-        background = describe(maps, negatives(self.random, 10 * self.first_samples, 0.5))
+        windows = [self._look(image) for _ in range(FIRST_WINDOWS)]
+
+        def in_all_windows(boxes: Floats) -> Tensor:
+            shares = zip(windows, np.array_split(boxes, FIRST_WINDOWS), strict=True)
+            return torch.cat([features_of(share) for features_of, share in shares])
+
+        targets = in_all_windows(positives(self.random, self.first_samples))
+        background = in_all_windows(
+            self.random.permutation(negatives(self.random, 10 * self.first_samples, 0.5))
+        )
         self.classifier.fit(targets, background, self.first_steps, self.first_rate)
         near = draw_overlapping(self.random, 1000, 0.1, 0.1, least=0.6, most=1)
-        self.regression = BoxRegression(describe(maps, near), near, self.ridge)
-        self._remember(maps, WHOLE)
+        self.regression = BoxRegression(in_all_windows(near), near, self.ridge)
+        self._remember(windows[0], WHOLE)
 
     def update(self, image: Image) -> Prediction:
         self.frame += 1
-        maps = self._maps(image)
+        features_of = self._look(image)
         boxes = draw_boxes(self.random, self.candidates, self.reach, self.scale_spread)
-        features = describe(maps, boxes)
+        features = features_of(boxes)
         scores, best = self.classifier.score(features).topk(BEST)
         boxes = boxes[best.cpu().numpy()]
         found, score = boxes.mean(axis=0), scores.mean()
         if score > 0:
             self.reach = self.spread
-            self._remember(maps, found)
+            self._remember(features_of, found)
             if self.frame % self.interval == 0:
                 self._retrain(LONG_MEMORY)
             reported = self.regression.refine(features[best], boxes).mean(axis=0)
@@ -88,15 +97,22 @@ class MDNet:
         self.target = _moved(self.target, found)
         return answer
 
-    def _maps(self, image: Image) -> Tensor:
-        patch = faded_crop(image, self.target.centre, self.target.window(SPAN), SIDE)
-        maps: Tensor = self.network(to_batch([patch], self.network))
-        return maps[0]
+    def _look(self, image: Image) -> Callable[[Floats], Tensor]:
+        """Gives the features of boxes around the target.
 
-    def _remember(self, maps: Tensor, box: Floats) -> None:
-        self.targets.append(describe(maps, around(box, positives(self.random, KEPT_POSITIVES))))
+        The window is off centre at random. Otherwise the classifier would learn that the target is whatever
+        is in the middle, which SANet's sweeps can tell, and would stop following it.
+        """
+        [place] = draw_boxes(self.random, 1, OFF_CENTRE, 0)
+        centre = self.target.centre - place[:2] * self.target.size
+        patch = faded_crop(image, centre, self.target.window(SPAN), SIDE)
+        [maps] = self.network(to_batch([patch], self.network))
+        return lambda boxes: describe(maps, around(place, boxes))
+
+    def _remember(self, features_of: Callable[[Floats], Tensor], box: Floats) -> None:
+        self.targets.append(features_of(around(box, positives(self.random, KEPT_POSITIVES))))
         others = negatives(self.random, KEPT_NEGATIVES, self.update_overlap)
-        self.background.append(describe(maps, around(box, others)))
+        self.background.append(features_of(around(box, others)))
 
     def _retrain(self, frames: int) -> None:
         targets, background = torch.cat(list(self.targets)[-frames:]), torch.cat(list(self.background))

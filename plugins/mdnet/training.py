@@ -19,14 +19,14 @@ from .samples import logistic_loss, negatives, positives
 from .tracker import MDNet
 
 # A head learns only from its own domain's batches, so with more none would get enough.
-MOST_DOMAINS = 160
+MOST_DOMAINS = 320
 DOMAINS_IN_A_BATCH = 8
 # Stands in for the ten times higher learning rate that heads have.
 HEAD_GAIN = 10
 
 
 class Training(Objective):
-    steps = 1200
+    steps = 5000
     rate = 1e-3
 
     def __init__(self, tracker: type[MDNet], footage: Sequence[Footage]) -> None:
@@ -37,7 +37,7 @@ class Training(Objective):
     def loss(self, random: np.random.Generator) -> Tensor:
         domains = random.integers(len(self.footage), size=DOMAINS_IN_A_BATCH)
         # The target's place and size in the patch vary, or they alone would give it away.
-        truths = draw_boxes(random, len(domains), 0.15, 0.15)
+        truths = draw_boxes(random, len(domains), 0.3, 0.15)
         patches = []
         for domain, truth in zip(domains, truths, strict=True):
             target = self.footage[domain]

@@ -14,7 +14,7 @@ class Embedding(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = five_convolutions((16, 32, 48, 48, 32), second_pool_stride=2)
+        self.layers = five_convolutions((24, 48, 64, 64, 48), second_pool_stride=2)
 
     def forward(self, patches: Tensor) -> Tensor:
         return nn.functional.normalize(self.layers(patches))

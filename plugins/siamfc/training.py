@@ -18,7 +18,7 @@ SIDE = 191
 
 
 class Training(Objective):
-    steps = 2000
+    steps = 9000
     rate = 3e-3
 
     def __init__(self, tracker: type[SiamFC], footage: Sequence[Footage]) -> None:

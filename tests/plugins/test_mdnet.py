@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from plugins.mdnet import tracker as trackers
-from plugins.mdnet.network import Shared, describe
+from plugins.mdnet.network import Shared
 from plugins.mdnet.recurrence import GridRecurrence, sweep
 from plugins.mdnet.training import DOMAINS_IN_A_BATCH, Training
 from tests.plugins.scenes import BOX, blank, texture, view
@@ -26,7 +26,7 @@ def image():
 
 @pytest.fixture
 def tracker(image):
-    tracker = make_tracker("mdnet", interval=3, update_steps=2).tracker
+    tracker = make_tracker("mdnet", interval=3, update_steps=2, ridge=100.0).tracker
     tracker.init(image, BOX.copy())
     return tracker
 
@@ -73,7 +73,7 @@ def test_a_failed_frame_stores_nothing_retrains_at_once_and_widens_the_search(tr
 
 def test_box_regression_moves_candidates_onto_the_target(tracker, image):
     boxes = draw_overlapping(np.random.default_rng(1), 50, 0.1, 0.1, least=0.6, most=0.85)
-    refined = tracker.regression.refine(describe(tracker._maps(image), boxes), boxes)
+    refined = tracker.regression.refine(tracker._look(image)(boxes), boxes)
     assert abs(refined - WHOLE).mean() < 0.3 * abs(boxes - WHOLE).mean()
 
 

@@ -57,7 +57,7 @@ def test_a_view_is_deformed_but_has_the_target_where_it_says(monkeypatch):
         target = np.argwhere(views.view(footage, 0, lambda size: 3 * size, 95, random, shift) > 20)
         errors.append(target.mean(axis=0)[::-1] - 47 - shift)
         areas.append(len(target))
-    assert np.abs(errors).mean() < 0.7
+    assert np.abs(errors).mean() < 1
     assert np.std(areas) > 0.03 * np.mean(areas)
 
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from trackers.deep.correlation import correlate
-from trackers.deep.layers import ResponseNorm
+from trackers.deep.layers import ResponseNorm, to_pyramid
 from trackers.deep.regions import around, cut_regions, draw_overlapping
 
 
@@ -21,6 +21,12 @@ def test_correlation_equals_a_convolution(side):
 def test_response_norm_equals_torchs():
     values = 3 * torch.randn(2, 9, 4, 4)
     torch.testing.assert_close(ResponseNorm(9)(values), torch.nn.LocalResponseNorm(5, alpha=1)(values))
+
+
+def test_all_sizes_of_a_pyramid_get_the_middle_ones_gain():
+    patch = np.random.default_rng(0).normal(100, 20, (9, 9)).astype(np.float32)
+    pyramid = to_pyramid([patch / 2, patch, 2 * patch], torch.nn.Conv2d(1, 1, 1))
+    assert pyramid.std((1, 2, 3)).tolist() == pytest.approx([0.5, 1, 2], rel=0.02)
 
 
 def test_a_region_is_read_at_the_middles_of_its_cells():

@@ -1,5 +1,7 @@
 """Rows of numbers as programs write them, read four times as fast as NumPy reads text."""
 
+from typing import cast
+
 import numpy as np
 import simdjson
 
@@ -21,7 +23,7 @@ def plain_rows(data: bytes) -> Floats | None:
     if separators != (b"," * (columns - 1) + b"\n") * rows:
         return None
     try:
-        array = simdjson.Parser().parse(b"[%b]" % data.replace(b"\n", b","))
+        array = cast(simdjson.Array, simdjson.Parser().parse(b"[%b]" % data.replace(b"\n", b",")))
         values = np.frombuffer(array.as_buffer(of_type="d")).reshape(rows, columns)
     except (ValueError, RuntimeError):
         return None

@@ -21,17 +21,17 @@ POSITIONS = {
 }
 
 
-def place_labels(points: Floats, letters: Sequence[int]) -> list[str]:
-    """`points` is (labels, 2), in shares of the plot's width and height."""
-    halves = np.array([[count * LETTER / 2, LINE / 2] for count in letters])
+def place_labels(points: Floats, letters: Sequence[int], size: float = 1) -> list[str]:
+    """`points` is (labels, 2), in shares of the width and height of a plot `size` times the usual."""
+    halves, gap = np.array([[count * LETTER / 2, LINE / 2] for count in letters]) / size, GAP / size
     ways = np.array(list(POSITIONS.values()))
     # What a label must avoid: the other labels, which have no size until they are placed, and the marks.
-    centres, sizes = np.vstack([points, points]), np.vstack([0 * halves, np.full(points.shape, GAP)])
+    centres, sizes = np.vstack([points, points]), np.vstack([0 * halves, np.full(points.shape, gap)])
     chosen = [0] * len(points)
     # The second round lets early labels give way to later ones.
     for index in [*range(len(points))] * 2:
         half, sizes[index] = halves[index], 0
-        options = points[index] + ways * (half + GAP)
+        options = points[index] + ways * (half + gap)
         inside = _shared(options, half, np.array([[0.5, 0.5]]), np.array([[0.5, 0.5]]))
         chosen[index] = int((_shared(options, half, centres, sizes) - inside).round(9).argmin())
         centres[index], sizes[index] = options[chosen[index]], half

@@ -19,7 +19,7 @@ SIMULATED_FRAMES = np.arange(0, 48, 6)
 # Seeds below this are left to validation and to `ustrack simulate`'s users.
 FIRST_SEED = 2**32
 MOST_STILLS = 2000
-TARGETS_IN_A_STILL = 4
+TARGETS_IN_A_STILL = 12
 
 
 def simulated_footage(scans: int, seed: int) -> list[Footage]:

@@ -20,7 +20,7 @@ from trackers.deep.training.validation import validation_auc
 from trackers.running.child.loading import load_class
 
 # Of the steps and the rate that training from scratch takes.
-FINE_TUNING_SHARE = 0.2
+FINE_TUNING_SHARES = 0.1, 0.2
 
 
 def train(plan: Plan, on_step: Callable[[int, int], object] = lambda done, total: None) -> None:
@@ -41,11 +41,11 @@ def train(plan: Plan, on_step: Callable[[int, int], object] = lambda done, total
     objective: Objective = load(RECIPE, "Training")(tracker, plan.footage)
     if plan.fine_tune:
         objective.network.load_state_dict(load_file(tracker.weights))
-    share = FINE_TUNING_SHARE if plan.fine_tune else 1
-    rate = plan.rate or share * objective.rate
+    of_steps, of_rate = FINE_TUNING_SHARES if plan.fine_tune else (1, 1)
+    rate = plan.rate or of_rate * objective.rate
     history = run_steps(
         place(objective, device),
-        steps=round(share * objective.steps) if plan.steps is None else plan.steps,
+        steps=round(of_steps * objective.steps) if plan.steps is None else plan.steps,
         rate=rate,
         seed=plan.seed,
         checkpoint=plan.workshop / f"{plan.fingerprint()}.checkpoint",

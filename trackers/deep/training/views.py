@@ -11,10 +11,10 @@ from trackers.contract import Floats
 from trackers.deep.training.footage import Footage
 
 # Deviations: of the affine part, and of the bends as a share of the patch.
-STRAIN, BEND = 0.05, 0.012
+STRAIN, BEND = 0.08, 0.02
 # Cells across the patch, and the deviation of the log gain in each: shading, and echoes that come and go.
 GAIN_FIELDS = ((4, 0.25), (14, 0.2))
-MOST_SPECKLE, MOST_CLUTTER = 0.2, 0.45
+MOST_SPECKLE, MOST_CLUTTER = 0.2, 0.65
 
 
 def view(

@@ -12,6 +12,8 @@ from trackers.report.columns import COLUMNS, columns, row_of
 from trackers.report.labels import place_labels
 from trackers.report.styles import FLOOR, line_style
 
+# More points than this get a larger plot, in which their names have room.
+MOST_IN_A_SMALL_PLOT, LARGER = 10, 1.5
 KEEPS_UP = Column(
     key="keeps_up", title="Keeps up", meaning="Whether it answers before the scan's next frame is due."
 )
@@ -94,6 +96,7 @@ def _trade_off(board: Board, id: str, measure: str, group: Sequence[Standing]) -
     across = plotting.padded([float(np.log10(time)) for time in [*times, due] if time], 0.12)
     up = plotting.padded([*values, floor, experts], 0.08)
     points = np.stack([np.interp(np.log10(times), across, [0, 1]), np.interp(values, up, [0, 1])], axis=1)
+    size = LARGER if len(group) > MOST_IN_A_SMALL_PLOT else 1
     line = {
         "type": "scatter",
         "mode": "lines",
@@ -108,7 +111,7 @@ def _trade_off(board: Board, id: str, measure: str, group: Sequence[Standing]) -
         "x": times,
         "y": values,
         "text": names,
-        "textposition": place_labels(points, [len(name) for name in names]),
+        "textposition": place_labels(points, [len(name) for name in names], size),
         "textfont": {"size": 11},
         "cliponaxis": False,
         "marker": {
@@ -126,11 +129,12 @@ def _trade_off(board: Board, id: str, measure: str, group: Sequence[Standing]) -
         f"{column['title'].split(', ')[0]} against time",
         "Stars are the best trade-offs: no other tracker is both faster and more accurate.",
         [line, marks],
-        height=440,
+        wide=size > 1,
+        height=round(440 * size),
         xaxis=plotting.axis("Seconds per frame", type="log", range=across, dtick=ticks, tickformat="~g"),
         yaxis=plotting.axis(column["title"], range=up),
         shapes=[
             *plotting.levels(floor, experts, "y"),
-            *plotting.level(due, f"{rate:.0f} frames a second", {"color": "#b5bec7", "dash": "dash"}, "x"),
+            *plotting.level(due, f"{rate:.0f} frames/s", {"color": "#b5bec7", "dash": "dash"}, "x"),
         ],
     )
