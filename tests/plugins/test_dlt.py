@@ -39,8 +39,7 @@ def test_the_shipped_codes_restore_a_noisy_patch_better_than_random_ones():
 
 def test_every_layer_is_retrained_when_confidence_falls_and_only_then():
     image = view(texture())
-    # Particles this close find the same patch again exactly.
-    tracker = make_tracker("dlt", spread=0.03).tracker
+    tracker = make_tracker("dlt").tracker
     tracker.init(image, BOX.copy())
     before = [values.clone() for values in tracker.network.parameters()]
 
