@@ -4,6 +4,7 @@ It takes about 20 minutes on two cores. docs/training.md explains each figure.
 """
 
 import csv
+import os
 import subprocess
 import sys
 import tempfile
@@ -20,14 +21,13 @@ from trackers.formats.dataset import Entry, read_dataset
 from trackers.formats.results import read_result
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
-from trackers.running.hardware import usable_cores
 
 TRACKERS = ("siamfc", "cfnet-1", "seq-cfnet-1", "cfnet-5", "seq-cfnet-5", "dcfnet", "mdnet", "sanet", "dlt")
 FINE_TUNED = ("siamfc", "cfnet-1", "dcfnet", "mdnet")
 
 
 def measure(trackers: Sequence[str] = TRACKERS) -> Iterator[Figure]:
-    with ThreadPoolExecutor(usable_cores()) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         for figures in pool.map(compare, trackers):
             yield from figures
 

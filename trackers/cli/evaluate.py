@@ -1,6 +1,7 @@
 """`ustrack eval`: run trackers on a dataset, store their results and print the table."""
 
 import argparse
+import os
 import sys
 import threading
 from collections.abc import Sequence
@@ -27,7 +28,6 @@ from trackers.metrics.summary import summarise
 from trackers.report.table import text_table
 from trackers.running.discovery import find_tracker
 from trackers.running.evaluation import Contender, Outcome, evaluate
-from trackers.running.hardware import usable_cores
 from trackers.running.parallel import SWITCH_SECONDS
 from trackers.running.runner import uses_torch
 from trackers.running.spec import TrackerSpec
@@ -96,7 +96,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _default_jobs(specs: Sequence[TrackerSpec], threads: int) -> int:
     """Networks that shared a GPU or the memory bus would spoil each other's times."""
-    return 1 if any(map(uses_torch, specs)) else max(min(usable_cores() // threads, MOST_JOBS_UNASKED), 1)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return 1 if any(map(uses_torch, specs)) else max(min(cores // threads, MOST_JOBS_UNASKED), 1)
 
 
 def _find_trackers(names: Sequence[str]) -> list[TrackerSpec]:

@@ -34,7 +34,8 @@ def read_box_rows(source: Source) -> BoxRows:
     # Files that a program wrote need none of the care below.
     plain = plain_rows(read_bytes(source))
     if plain is not None and plain.shape[1] == 4 and len(plain) <= MAX_FRAMES:
-        return BoxRows(plain, np.zeros(len(plain), bool), 1)
+        # Column by column, as scoring wants them.
+        return BoxRows(np.asfortranarray(plain), np.zeros(len(plain), bool), 1)
 
     titles, lines = split_titles(read_lines(source))
     order = column_order(source, titles)

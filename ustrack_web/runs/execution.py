@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from trackers.contract import Image
 from trackers.errors import InputError
-from trackers.running.hardware import usable_cores
 from trackers.running.images import to_form
-from trackers.running.read_ahead import read_ahead
 from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import RunnerError
 from trackers.running.weights import fetch_weights
@@ -96,13 +94,9 @@ class Batch:
             waiting = Run.objects.filter(target__scan=scan, status=Status.QUEUED)
             starts = [parse_start(other)[0] for other in waiting.values_list("start", flat=True)]
             first = min([start, *starts])
-            # A decoder beside the tracker needs a core of its own, or it would spoil the tracker's times.
-            ahead = 2 * Run.objects.filter(status=Status.RUNNING).count() <= usable_cores()
 
             def decode() -> Iterable[Image]:
-                stored = frames_of(scan).images(first)
-                images = (to_form(image, "gray") if gray else image for image in stored)
-                return read_ahead(images) if ahead else images
+                return (to_form(image, "gray") if gray else image for image in frames_of(scan).images(first))
 
             self._decoded = Decoded(scan.pk, first, gray, Replay(decode, MEMORY_BYTES if starts else 0))
         return islice(self._decoded.frames, start - self._decoded.first, None)

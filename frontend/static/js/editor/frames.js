@@ -7,7 +7,7 @@ const BITMAP_BYTES = 60e6;
 const MOST_AHEAD = 90;
 const REST_AFTER_JUMP_MS = 40;
 const PATIENCE_MS = 30_000;
-const NEARLY_ALL = 0.8;
+const NEARLY_ALL = 0.7;
 
 export class Frames {
   /** @type {Map<number, ArrayBuffer>} not Blobs, which a browser may move to its disk */
