@@ -3,7 +3,6 @@
 It takes about 20 minutes on two cores. docs/training.md explains each figure.
 """
 
-import csv
 import os
 import subprocess
 import sys
@@ -17,7 +16,7 @@ import numpy as np
 
 from benchmarks.figure import Figure, real_data, show
 from trackers.contract import Floats
-from trackers.formats.dataset import Entry, read_dataset
+from trackers.formats.dataset import REQUIRED_COLUMNS, Entry, read_dataset, write_index
 from trackers.formats.results import read_result
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
@@ -84,9 +83,7 @@ def aucs(folder: Path, tracker: str, entries: Sequence[Entry]) -> Floats:
 def listed(folder: Path, entries: Sequence[Entry]) -> Path:
     """A dataset of these entries alone, made of links to their folders."""
     root = Path(tempfile.mkdtemp(dir=folder))
-    with (root / "scans.csv").open("w", newline="") as file:
-        rows = [(entry.sequence, entry.patient, entry.structure) for entry in entries]
-        csv.writer(file).writerows([("sequence", "patient", "structure"), *rows])
+    write_index(root, [{name: getattr(entry, name) for name in REQUIRED_COLUMNS} for entry in entries])
     for entry in entries:
         (root / entry.sequence).symlink_to(entry.folder.resolve())
     return root

@@ -14,7 +14,10 @@ NAN_STAND_IN = b"-1.2345678901234e308"
 
 def plain_rows(data: bytes) -> Floats | None:
     """None unless every line is the same count of numbers with commas between, and nothing else."""
-    data = data.rstrip().replace(b"\r\n", b"\n") if b"\r" in data else data.rstrip()
+    data = data.rstrip()
+    # Looking for one byte is far quicker than a `replace` that finds nothing.
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
     if has_nan := b"n" in data:
         data = data.replace(b"nan", NAN_STAND_IN)
     separators = data.translate(None, WITHIN_A_NUMBER) + b"\n"
