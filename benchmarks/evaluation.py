@@ -5,6 +5,7 @@ on first use, apart from the project's environment. Both sides run the same trac
 arrays; got10k's own IdentityTracker is quicker still on colour files, which Pillow then never decodes.
 """
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,9 @@ def write_images(dataset: Path, folder: Path) -> None:
 
 
 def install_got10k() -> None:
+    # pip compiles what it installs, but not a checkout, which PYTHONDONTWRITEBYTECODE would leave as source.
+    for package in ("trackers", "ustrack_web"):
+        compileall.compile_dir(PACKAGES.with_name(package), quiet=1)
     if not (PACKAGES / REQUIREMENT).exists():
         print(f"Installing {REQUIREMENT} in {PACKAGES}", file=sys.stderr)
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", str(PACKAGES)]

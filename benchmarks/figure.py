@@ -52,6 +52,11 @@ def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(seconds(action) for _ in range(repeats))
 
 
+def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object], rounds: int) -> float:
+    """The median ratio of turns taken side by side, as a shared machine keeps changing its speed."""
+    return statistics.median(seconds(theirs) / seconds(ours) for _ in range(rounds))
+
+
 def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()

@@ -7,6 +7,7 @@ its two plots, except where both run as whole programs.
 import contextlib
 import io
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,8 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.evaluation import PACKAGES, install_got10k
-from benchmarks.figure import Figure, median_seconds, show
-from benchmarks.scoring_child import least_cpu_seconds
+from benchmarks.figure import Figure, median_seconds, show, times_as_fast
+from benchmarks.scoring_got10k import otb_experiment
 from trackers.cli.main import main
 from trackers.formats.dataset import read_dataset
 from trackers.formats.results import read_result, tracker_folders
@@ -58,35 +59,50 @@ def _write(root: Path, sequences: int, frames: int) -> None:
 
 
 def _compare(root: Path, size: str) -> Iterator[Figure]:
-    child = [sys.executable, "-m", "benchmarks.scoring_child", str(PACKAGES), str(root)]
-    theirs = json.loads(subprocess.check_output(child))
-    folders, printed = tracker_folders(root / "results"), io.StringIO()
+    experiment = otb_experiment(PACKAGES, root)
+    experiment.plot_curves = lambda names: None
+    folders = tracker_folders(root / "results")
     truths = {entry.sequence: entry.truth() for entry in read_dataset(root / "data")}
     results = {
         name: [read_result(each, name, len(truth)) for each in folders] for name, truth in truths.items()
     }
+    load = partial(np.loadtxt, delimiter=",")
+    their_truths = {name: load(root / "data" / name / "groundtruth.txt") for name in truths}
+    their_runs = [
+        [(load(folder / f"{name}.txt"), truth) for name, truth in their_truths.items()] for folder in folders
+    ]
+    command = ["score", str(root / "data"), str(root / "results"), "--json"]
 
-    def in_memory() -> object:
+    def ours_in_memory() -> object:
         scores = np.stack([score_runs(truth, results[name]) for name, truth in truths.items()], axis=1)
         return [summarise_matrix(matrix) for matrix in scores]
 
-    def from_files() -> None:
-        printed.seek(0)
-        with contextlib.redirect_stdout(printed):
-            main(["score", str(root / "data"), str(root / "results"), "--json"])
+    def theirs_in_memory() -> None:
+        for pairs in their_runs:
+            curves = [experiment._calc_curves(*experiment._calc_metrics(*pair)) for pair in pairs]
+            for kind in zip(*curves, strict=True):
+                np.mean(kind, axis=0)
 
-    for name, action in (("in memory", in_memory), ("from files", from_files)):
-        ratio = theirs[name] / least_cpu_seconds(action)
+    their_report = partial(experiment.report, [folder.name for folder in folders])
+    their_program = [sys.executable, "-m", "benchmarks.scoring_got10k", str(PACKAGES), str(root)]
+    our_program = partial(subprocess.check_output, [*USTRACK, *command])
+    for name, ours, theirs, rounds in (
+        ("in memory", ours_in_memory, theirs_in_memory, 15),
+        ("from files", partial(main, command), their_report, 15),
+        ("as a program", our_program, partial(subprocess.check_output, their_program), 5),
+    ):
+        with contextlib.redirect_stdout(io.StringIO()):
+            ratio = times_as_fast(ours, theirs, rounds)
         yield Figure(f"scoring {size} {name}, times as fast as got10k", ratio, at_least=5)
-    program = [*USTRACK, "score", str(root / "data"), str(root / "results")]
-    slow, fast = (
-        median_seconds(partial(subprocess.check_output, each), 3) for each in ([*child, "whole"], program)
+    for folder in folders:
+        shutil.rmtree(folder / "times")
+    with contextlib.redirect_stdout(io.StringIO()):
+        ratio = times_as_fast(partial(main, command), their_report, 15)
+        our_scores, their_scores = json.loads(our_program()), their_report()
+    yield Figure(f"scoring {size} from only the files that got10k reads, times as fast", ratio, at_least=5)
+    gap = max(
+        abs(our_scores[name]["auc"] - own["overall"]["success_score"]) for name, own in their_scores.items()
     )
-    yield Figure(
-        f"scoring {size} as a program, times as fast as got10k with its plots", slow / fast, at_least=5
-    )
-    ours = json.loads(printed.getvalue())
-    gap = max(abs(ours[tracker]["auc"] - auc) for tracker, auc in theirs["auc"].items())
     yield Figure(f"scoring {size}, largest difference from got10k's AUC", gap, at_most=1e-9)
 
 

@@ -1,6 +1,9 @@
 """The `ustrack` program: the library's commands and the site's."""
 
+import gc
 import sys
+from importlib import import_module
+from types import ModuleType
 
 from trackers.cli import main as library
 from trackers.cli.main import Command
@@ -22,4 +25,13 @@ SITE_COMMANDS = {
 
 
 def main() -> int:
-    return library.main(sys.argv[1:], SITE_COMMANDS | library.COMMANDS)
+    return library.main(sys.argv[1:], SITE_COMMANDS | library.COMMANDS, _import_for_good)
+
+
+def _import_for_good(name: str) -> ModuleType:
+    """Looking for garbage among modules, as they load and at exit, took a fifth of a short command."""
+    gc.disable()
+    module = import_module(name)
+    gc.freeze()
+    gc.enable()
+    return module

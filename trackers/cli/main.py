@@ -2,11 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import NamedTuple
+from types import ModuleType
+from typing import NamedTuple, TypeAlias
 
 from trackers.errors import InputError
+
+Loader: TypeAlias = Callable[[str], ModuleType]
 
 
 class Command(NamedTuple):
@@ -31,22 +34,27 @@ COMMANDS = {
 }
 
 
-def parse(argv: Sequence[str], commands: Mapping[str, Command]) -> argparse.Namespace:
+def parse(
+    argv: Sequence[str], commands: Mapping[str, Command], load: Loader = import_module
+) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ustrack", description="Track nerves in ultrasound scans.")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, command in commands.items():
+    # Only the chosen command is set up and imported, which keeps every start quick.
+    chosen = {name: commands[name] for name in argv[:1] if name in commands}
+    for name, command in (chosen or commands).items():
         subparser = subparsers.add_parser(name, help=command.summary, description=command.summary)
-        # Only the chosen command is imported, which keeps every start quick.
-        if argv and argv[0] == name:
-            module = import_module(command.module)
+        if chosen:
+            module = load(command.module)
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser.parse_args(argv)
 
 
-def main(argv: Sequence[str], commands: Mapping[str, Command] = COMMANDS) -> int:
+def main(
+    argv: Sequence[str], commands: Mapping[str, Command] = COMMANDS, load: Loader = import_module
+) -> int:
     try:
-        arguments = parse(argv, commands)
+        arguments = parse(argv, commands, load)
         return int(arguments.run(arguments))
     except (InputError, OSError) as error:
         print(f"ustrack: {error}", file=sys.stderr)

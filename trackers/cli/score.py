@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
             status = 1
     summaries = {folder.name or folder.resolve().name: summarise(found) for folder, found in scores.items()}
     if arguments.json:
-        print(json.dumps({name: summary.as_json() for name, summary in ranked(summaries)}, indent=2))
+        print(json.dumps({name: summary.as_json() for name, summary in ranked(summaries)}))
     else:
         print(text_table(summaries))
     return status

@@ -46,8 +46,8 @@ def track_of_rows(source: Source, rows: BoxRows) -> Track:
             f"with a width and height above 0; {EXPECTED}"
         )
     track = Track.from_boxes(boxes, Origin.IMPORTED)
-    track.labels[dashes] = Label.UNLABELLED
-    track.origins[dashes] = Origin.NONE
+    track.labels[dashes] = Label.UNLABELLED.value
+    track.origins[dashes] = Origin.NONE.value
     return track
 
 

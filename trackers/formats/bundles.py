@@ -10,6 +10,7 @@ from trackers.formats.archives import TEXT_SUFFIXES, is_plain_zip, text_files, z
 from trackers.formats.files import (
     MemoryFile,
     Source,
+    exists,
     name_of,
     read_bytes,
     visible_children,
@@ -52,9 +53,10 @@ def bundle_at(path: Path, with_companions: bool = False) -> Bundle:
 
 
 def companions_of(path: Path) -> dict[str, Source]:
-    paths = [path.with_name(name) for name in COMPANIONS]
-    if path.absolute().parent.name == "gt":
-        paths.append(path.absolute().parent.with_name(mot.DETAILS))
+    folder = path.parent
+    paths = [folder / name for name in COMPANIONS if exists(f"{folder}/{name}")]
+    if folder.absolute().name == "gt":
+        paths.append(folder.absolute().with_name(mot.DETAILS))
     return {other.name: other for other in paths if other.is_file()}
 
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trackers.errors import InputError
-from trackers.formats import otb
+from trackers.formats import boxes, got10k, lasot, otb
 from trackers.formats.annotation import Size, check_inside
 from trackers.formats.boxes import ORIGINS, TRUTH, format_boxes, format_origins
 from trackers.formats.bundles import companions_of
 from trackers.formats.detection import by_names
-from trackers.formats.files import IMAGE_SUFFIXES, check_sequence_name, visible_children, write_text
+from trackers.formats.files import IMAGE_SUFFIXES, check_sequence_name, exists, visible_children, write_text
 from trackers.formats.reading import Reading
-from trackers.formats.registry import FORMATS
 from trackers.formats.tables import Record, format_sheet, read_sheet
 from trackers.tracks.track import Track
 
@@ -22,6 +21,7 @@ INDEX = "scans.csv"
 REQUIRED_COLUMNS = ("sequence", "patient", "structure")
 SCALE_COLUMNS = ("mm_per_px_x", "mm_per_px_y")
 UNNAMED_STRUCTURE = "unspecified"
+READERS = {None: boxes.read, "otb": otb.read, "got10k": got10k.read, "lasot": lasot.read}
 NOT_SCANS = {".txt", ".csv", ".json", ".xml", ".md", ".ini", ".label", ".xlsx", ".pdf", ".log", ".bak"}
 
 
@@ -66,14 +66,15 @@ class Entry:
 
     @property
     def truth_path(self) -> Path:
-        paths = [self.folder / TRUTH, self.folder / otb.TRUTH]
-        return next((path for path in paths if path.exists()), paths[0])
+        names = (name for name in (TRUTH, otb.TRUTH) if exists(f"{self.folder}/{name}"))
+        return self.folder / next(names, TRUTH)
 
     def truth(self) -> Track:
-        reading = Reading(self.truth_path, companions_of(self.truth_path))
-        track = FORMATS[by_names(reading) or "boxes"].read(reading).track
+        path = self.truth_path
+        reading = Reading(path, companions_of(path))
+        track = READERS[by_names(reading)](reading).track
         if not track.visible.any():
-            raise InputError(f"{self.truth_path}: no frame has a box")
+            raise InputError(f"{path}: no frame has a box")
         return track
 
     def check_truth(self, truth: Track, frames: int, width: int, height: int) -> None:

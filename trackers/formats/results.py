@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from trackers.contract import Floats
 from trackers.errors import InputError
 from trackers.formats.box_rows import format_box, read_box_rows
-from trackers.formats.files import check_sequence_name, read_bytes, read_lines, visible_children, write_text
+from trackers.formats.files import check_sequence_name, exists, load, read_lines, visible_children, write_text
 from trackers.formats.plain_rows import plain_rows
 from trackers.metrics.result import RunResult
 
@@ -21,31 +22,16 @@ SETTINGS = ("version", "parameters", "seed")
 
 
 class _Paths:
-    """Each is made only when used: for short clips, making all five took a third of scoring's time."""
+    """Plain strings: with `Path`, finding a short run's files took longer than scoring it."""
 
     def __init__(self, folder: Path, sequence: str) -> None:
         check_sequence_name(sequence)
-        self._folder, self._sequence = folder, sequence
-
-    @property
-    def boxes(self) -> Path:
-        return self._folder / f"{self._sequence}.txt"
-
-    @property
-    def times(self) -> Path:
-        return self._folder / f"times/{self._sequence}_time.txt"
-
-    @property
-    def confidences(self) -> Path:
-        return self._folder / f"confidences/{self._sequence}_confidence.txt"
-
-    @property
-    def record(self) -> Path:
-        return self._folder / f"runs/{self._sequence}.json"
-
-    @property
-    def log(self) -> Path:
-        return self._folder / f"runs/{self._sequence}.log"
+        root = str(folder)
+        self.boxes = f"{root}/{sequence}.txt"
+        self.times = f"{root}/times/{sequence}_time.txt"
+        self.confidences = f"{root}/confidences/{sequence}_confidence.txt"
+        self.record = f"{root}/runs/{sequence}.json"
+        self.log = f"{root}/runs/{sequence}.log"
 
 
 def write_result(
@@ -61,7 +47,7 @@ def write_result(
     paths = _Paths(folder, sequence)
     # The boxes go first and come back last, so an interruption cannot pair them with another run's files.
     for path in (paths.boxes, paths.times, paths.confidences, paths.record, paths.log):
-        path.unlink(missing_ok=True)
+        Path(path).unlink(missing_ok=True)
     record = {
         "format": FORMAT,
         "status": "failed" if result.failed else "succeeded",
@@ -72,35 +58,42 @@ def write_result(
         "peak_memory": result.peak_memory,
         "model_bytes": result.model_bytes,
     }
-    _write_json(paths.record, record | {"error": result.error})
+    _write_json(Path(paths.record), record | {"error": result.error})
     if result.log:
-        write_text(paths.log, result.log)
+        write_text(Path(paths.log), result.log)
     if not result.failed:
-        write_text(paths.times, _lines(map(repr, result.seconds.tolist())))
-        write_text(paths.confidences, _lines(map(repr, result.confidences.tolist())))
-        write_text(paths.boxes, _lines(map(format_box, result.boxes.tolist())))
+        write_text(Path(paths.times), _lines(map(repr, result.seconds.tolist())))
+        write_text(Path(paths.confidences), _lines(map(repr, result.confidences.tolist())))
+        write_text(Path(paths.boxes), _lines(map(format_box, result.boxes.tolist())))
     _update_overview(folder / OVERVIEW, sequence, result, record)
 
 
 def read_result(folder: Path, sequence: str, frames: int) -> RunResult:
-    """Only the boxes need be there. Raises InputError if a file is missing or has not `frames` rows."""
+    """All that is scored, which leaves out the confidences.
+
+    Only the boxes need be there. Raises InputError if they are missing, or a file has not `frames` rows.
+    """
     paths = _Paths(folder, sequence)
     record = _read_json(paths.record)
     facts = {key: record[key] for key in ("peak_memory", "model_bytes", "hardware") if key in record}
-    if record.get("error") and not paths.boxes.exists():
+    if record.get("error") and not exists(paths.boxes):
         return replace(RunResult.failure(frames, str(record["error"])), **facts)
-    return RunResult(*_read_answers(paths, frames), _read_column(paths.times, frames), **facts)
+    boxes, seconds = _read_boxes(paths.boxes, frames), _read_column(paths.times, frames)
+    return RunResult(boxes, _unknown(frames), seconds, **facts)
 
 
 def read_answers(folder: Path, sequence: str, frames: int) -> RunResult:
     """Boxes and confidences alone, for results whose times and records nothing vouches for."""
-    return RunResult(*_read_answers(_Paths(folder, sequence), frames), np.full(frames, np.nan))
+    paths = _Paths(folder, sequence)
+    return RunResult(
+        _read_boxes(paths.boxes, frames), _read_column(paths.confidences, frames), _unknown(frames)
+    )
 
 
 def has_result(folder: Path, sequence: str) -> bool:
     """Whether there are boxes, or the record of a failed run."""
     paths = _Paths(folder, sequence)
-    return paths.boxes.exists() or bool(_read_json(paths.record).get("error"))
+    return exists(paths.boxes) or bool(_read_json(paths.record).get("error"))
 
 
 def read_settings(folder: Path, sequence: str) -> dict[str, Any]:
@@ -132,12 +125,12 @@ def tracker_folders(root: Path) -> list[Path]:
 
 
 def _holds_results(path: Path) -> bool:
-    return path.is_dir() and ((path / OVERVIEW).exists() or any(path.glob("*.txt")))
+    return path.is_dir() and any(file.name == OVERVIEW or file.suffix == ".txt" for file in path.iterdir())
 
 
 def _update_overview(path: Path, sequence: str, result: RunResult, record: dict[str, Any]) -> None:
     """The latest settings, the highest memory use under them, and every sequence that stands failed."""
-    earlier = _read_json(path)
+    earlier = _read_json(str(path))
     errors = {name: error for name, error in earlier.get("errors", {}).items() if name != sequence}
     if result.failed:
         errors[sequence] = result.error
@@ -149,19 +142,19 @@ def _update_overview(path: Path, sequence: str, result: RunResult, record: dict[
     _write_json(path, record | {"status": status, "peak_memory": peak, "errors": errors})
 
 
-def _read_answers(paths: _Paths, frames: int) -> tuple[Floats, Floats]:
-    path = paths.boxes
-    boxes = read_box_rows(path).boxes
+def _read_boxes(path: str, frames: int) -> Floats:
+    boxes = read_box_rows(load(path)).boxes
     _check_length(path, len(boxes), frames)
-    return boxes, _read_column(paths.confidences, frames)
+    return boxes
 
 
-def _read_column(path: Path, frames: int) -> Floats:
-    if not path.exists():
-        return np.full(frames, np.nan)
-    if (values := plain_rows(read_bytes(path))) is None:
+def _read_column(path: str, frames: int) -> Floats:
+    if not exists(path):
+        return _unknown(frames)
+    file = load(path)
+    if (values := plain_rows(file.data)) is None:
         try:
-            values = np.loadtxt(read_lines(path), delimiter=",", comments=None, ndmin=2)
+            values = np.loadtxt(read_lines(file), delimiter=",", comments=None, ndmin=2)
         except ValueError:
             raise InputError(f"{path} must have a number on each line") from None
     _check_length(path, len(values), frames)
@@ -169,7 +162,12 @@ def _read_column(path: Path, frames: int) -> Floats:
     return values[:, 0] if values.shape[1] == 1 else np.asarray(values.mean(axis=1))
 
 
-def _check_length(path: Path, rows: int, frames: int) -> None:
+@lru_cache(1)
+def _unknown(frames: int) -> Floats:
+    return np.broadcast_to(np.nan, frames)
+
+
+def _check_length(path: str, rows: int, frames: int) -> None:
     if rows != frames:
         raise InputError(f"{path} has {rows} rows, but the ground truth has {frames}")
 
@@ -182,11 +180,12 @@ def _write_json(path: Path, record: Mapping[str, object]) -> None:
     write_text(path, json.dumps(record, indent=2) + "\n")
 
 
-def _read_json(path: Path) -> dict[str, Any]:
-    if not path.exists():
+def _read_json(path: str) -> dict[str, Any]:
+    if not exists(path):
         return {}
+    data = load(path).data
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(data)
     except ValueError:
         record = None
     if not isinstance(record, dict) or record.get("format") != FORMAT:

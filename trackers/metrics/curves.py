@@ -23,8 +23,8 @@ def success_curves(overlaps: Floats) -> Floats:
 
 
 def precision_curves(errors: Floats) -> Floats:
-    """For each row, the share of frames whose centre error is at most each threshold."""
-    passed = np.ceil(np.fmin(errors, len(PRECISION_THRESHOLDS))).astype(np.intp)
+    """For each row, the share of frames whose centre error is at most each threshold. None may be NaN."""
+    passed = np.ceil(errors.clip(0, len(PRECISION_THRESHOLDS))).astype(np.intp)
     return np.asarray(_count_up_to(passed, len(PRECISION_THRESHOLDS)) / errors.shape[1])
 
 

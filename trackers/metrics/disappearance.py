@@ -10,9 +10,9 @@ FOUND_ABOVE = 0.5
 
 
 def disappearance(
-    labels: NDArray[np.uint8], iou: Floats, said_absent: NDArray[np.bool_]
+    labels: NDArray[np.uint8], iou: Floats, silent: NDArray[np.bool_], failed: NDArray[np.bool_]
 ) -> dict[str, Floats | int]:
-    """`labels` begin on a visible frame. `iou` and `said_absent` are (runs, frames)."""
+    """`labels` begin on a visible frame. `iou` and `silent`, which means no box, are (runs, frames)."""
     absent = labels == Label.ABSENT.value
     if not absent.any():
         return {"returns": 0}
@@ -20,7 +20,7 @@ def disappearance(
     frames = np.flatnonzero(labels == Label.VISIBLE.value)
     stays = np.split(frames, np.flatnonzero(np.diff(absent.cumsum()[frames])) + 1)[1:]
     measures: dict[str, Floats | int] = {
-        "absence_noticed": said_absent[:, absent].mean(axis=1),
+        "absence_noticed": silent[:, absent].mean(axis=1) * ~failed,
         "returns": len(stays),
     }
     if stays:

@@ -16,13 +16,16 @@ def overlaps(first: Floats, second: Floats) -> Floats:
     union = first[..., 2] * first[..., 3] + second[..., 2] * second[..., 3] - shared
     with np.errstate(divide="ignore", invalid="ignore"):
         # Rounding can lift two equal fractional boxes just above 1.
-        return np.asarray(np.minimum(np.fmax(shared / union, 0.0), 1.0))
+        ratios = np.asarray((shared / union).clip(0, 1))
+    ratios[np.isnan(ratios)] = 0
+    return ratios
 
 
 def _shared_length(first: Floats, second: Floats, axis: int) -> Floats:
     one, other = first[..., axis], second[..., axis]
     far = np.minimum(one + first[..., axis + 2], other + second[..., axis + 2])
-    return np.asarray(np.maximum(far - np.maximum(one, other), 0.0))
+    near = np.maximum(one, other)
+    return np.asarray(np.maximum(far, near) - near)
 
 
 def centre_offsets(boxes: Floats, truth: Floats) -> Floats:

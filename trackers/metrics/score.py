@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from trackers.allocator import keep_freed_memory
 from trackers.contract import Floats
 from trackers.errors import InputError
 from trackers.metrics import curves
@@ -52,8 +53,8 @@ SUCCESS = slice(1 + len(SCALARS), 1 + len(SCALARS) + len(curves.SUCCESS_THRESHOL
 PRECISION = slice(SUCCESS.stop, SUCCESS.stop + len(curves.PRECISION_THRESHOLDS))
 WIDTH: int = PRECISION.stop
 NORMALISED_THRESHOLD = 0.2
-# Larger batches are slower: their working arrays leave the cache, and need fresh memory each time.
-FRAMES_AT_ONCE = 12_000
+# Larger batches are no faster, and take more memory.
+FRAMES_AT_ONCE = 50_000
 STORED_TYPE = np.dtype("<f8")
 
 Value = TypeVar("Value")
@@ -137,6 +138,7 @@ def score_runs(
     truth: Track, results: Sequence[RunResult], mm_per_px: tuple[float, float] | None = None
 ) -> Floats:
     """A row of `Score.vector` for each run on one target. Together they take a fraction of the time."""
+    keep_freed_memory()
     boxes, seconds = _gather(truth, results)
     failed = np.array([result.failed for result in results], bool)
     rows = np.full((len(results), WIDTH), np.nan)
@@ -164,49 +166,55 @@ def _measure(
     true_boxes, labels = np.asfortranarray(truth.boxes[start:]), truth.labels[start:]
     visible = labels == Label.VISIBLE.value
     seen = slice(None) if visible.all() else visible
-    drawn = visible & (truth.origins[start:] == Origin.DRAWN.value)
-    drawn[0] = False
+    drawn = 1 + np.flatnonzero((visible & (truth.origins[start:] == Origin.DRAWN.value))[1:])
 
-    reported = has_box(boxes)
+    silent = ~has_box(boxes)
     iou = overlaps(boxes, true_boxes)
-    if not reported.all():
-        for run in np.flatnonzero(~reported.all(axis=1)):
-            boxes[run] = hold_last_box(boxes[run])
-    reported[failed], iou[failed] = False, 0
+    for run in np.flatnonzero(silent.any(axis=1)):
+        boxes[run] = hold_last_box(boxes[run])
+    silent[failed], iou[failed] = True, 0
 
     squares = centre_offsets(boxes, true_boxes)[:, seen] ** 2
     lateral, axial = squares[..., 0], squares[..., 1]
     errors = np.sqrt(lateral + axial)
+    distances = _distances(lateral, axial, errors, "")
     per_reach = 1 / (NORMALISED_THRESHOLD * true_boxes[seen, 2:]) ** 2
     # The margin keeps an error that lies on the threshold inside it, however it was rounded.
-    near = reported[:, seen] & (lateral * per_reach[:, 0] + axial * per_reach[:, 1] <= 1 + 1e-12)
+    near = ~silent[:, seen] & (lateral * per_reach[:, 0] + axial * per_reach[:, 1] <= 1 + 1e-12)
+    errors[silent[:, seen]] = np.inf
 
     rows[:, SUCCESS] = success = curves.success_curves(iou[:, seen])
-    rows[:, PRECISION] = precision = curves.precision_curves(np.where(reported[:, seen], errors, np.inf))
+    rows[:, PRECISION] = precision = curves.precision_curves(errors)
     frames, iou_sums = errors.shape[1], iou[:, seen].sum(axis=1)
-    timed = np.isfinite(seconds[:, 1:])
+    untimed = ~np.isfinite(seconds[:, 1:])
+    seconds[:, 1:][untimed] = 0
     scalars = {
         "visible_frames": frames,
-        "drawn_frames": drawn.sum(),
+        "drawn_frames": len(drawn),
         "assisted_frames": np.count_nonzero(truth.origins[start:][seen] == Origin.ASSISTED.value),
         "auc": success.sum(axis=1) / success.shape[1],
         "precision_20": precision[:, curves.PRECISION_AT_20],
-        "normalised_precision": near.sum(axis=1) / frames,
+        "normalised_precision": _count(near) / frames,
         "success_50": success[:, curves.SUCCESS_AT_50],
         "mean_iou": iou_sums / frames,
-        "drawn_iou": iou[:, drawn].sum(axis=1) / drawn.sum(),
-        "long_term_precision": iou_sums / (reported & (labels != Label.UNLABELLED.value)).sum(axis=1).clip(1),
+        "drawn_iou": iou[:, drawn].sum(axis=1) / len(drawn),
+        "long_term_precision": iou_sums / np.maximum(_count(~silent & (labels != Label.UNLABELLED.value)), 1),
         "long_term_recall": iou_sums / frames,
-        **disappearance(labels, iou, ~reported & ~failed[:, None]),
-        **_distances(lateral, axial, errors, ""),
+        **disappearance(labels, iou, silent, failed),
+        **distances,
         "init_seconds": seconds[:, 0],
-        "seconds_per_frame": seconds[:, 1:].sum(axis=1, where=timed) / timed.sum(axis=1),
+        "seconds_per_frame": seconds[:, 1:].sum(axis=1) / _count(~untimed),
     }
     if mm_per_px:
         lateral, axial = lateral * mm_per_px[0] ** 2, axial * mm_per_px[1] ** 2
         scalars |= _distances(lateral, axial, np.sqrt(lateral + axial), "_mm")
     for name, values in scalars.items():
         rows[:, COLUMN[name]] = values
+
+
+def _count(flags: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Along each row; twice as fast as in 64 bits."""
+    return np.asarray(flags.sum(axis=1, dtype=np.int32))
 
 
 def _gather(truth: Track, results: Sequence[RunResult]) -> tuple[Floats, Floats]:

@@ -40,19 +40,20 @@ class Track:
     @classmethod
     def from_boxes(cls, boxes: Floats, origin: Origin) -> "Track":
         """A fully labelled track, absent where a row is NaN."""
-        labels = np.where(np.isnan(boxes).any(axis=1), Label.ABSENT, Label.VISIBLE).astype(np.uint8)
-        return cls(boxes, labels, np.full(len(boxes), origin, np.uint8))
+        labels = np.where(np.isnan(boxes).any(axis=1), Label.ABSENT.value, Label.VISIBLE.value)
+        return cls(boxes, labels.astype(np.uint8), np.full(len(boxes), origin.value, np.uint8))
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @property
     def visible(self) -> NDArray[np.bool_]:
-        return np.equal(self.labels, Label.VISIBLE)
+        return np.equal(self.labels, Label.VISIBLE.value)
 
     @property
     def start(self) -> int:
         """The first visible frame, where every run begins."""
-        if not self.visible.any():
+        visible = self.visible
+        if not visible[first := int(visible.argmax())]:
             raise InputError("no frame has a box")
-        return int(self.visible.argmax())
+        return first
