@@ -41,7 +41,7 @@ class Track:
     def from_boxes(cls, boxes: Floats, origin: Origin) -> "Track":
         """A fully labelled track, absent where a row is NaN."""
         labels = np.where(np.isnan(boxes).any(axis=1), Label.ABSENT.value, Label.VISIBLE.value)
-        return cls(boxes, labels.astype(np.uint8), np.full(len(boxes), origin.value, np.uint8))
+        return cls(boxes, labels.astype(np.uint8), np.full(len(boxes), int(origin), np.uint8))
 
     def __len__(self) -> int:
         return len(self.labels)
