@@ -143,3 +143,22 @@ def test_a_tracker_that_uses_randomness_is_run_with_several_seeds(study):
         ([0], 1),
         ([0, 1, 2], 3),
     ]
+
+
+def test_entries_count_only_their_own_benchmarks_current_runs(study, admin, correct):
+    moved, moved_back, nudged = (factories.target(study) for _ in range(3))
+    first = factories.entered(study, "static", "ncc")
+    factories.target(study)
+    second = factories.entered(study, "static")
+    factories.do_runs()
+
+    correct(moved_back, factories.truth(x=20))
+    factories.do_runs()
+    correct(moved_back, factories.truth())
+    correct(nudged, factories.truth(speed=2))
+    correct(moved, factories.truth(x=30))
+
+    listed = admin.get("/api/entries/").json()["results"]
+    counts = [(entry["benchmark"], entry["runs"]["done"], entry["runs"]["queued"]) for entry in listed]
+    assert counts == [(first.pk, 2, 1), (first.pk, 2, 1), (second.pk, 3, 1)]
+    assert admin.get(f"/api/entries/{listed[2]['id']}/").json()["runs"] == listed[2]["runs"]

@@ -11,7 +11,7 @@ from trackers.formats.dataset import Entry
 from trackers.metrics.result import RunResult
 from trackers.running.images import to_form
 from trackers.running.parallel import spread
-from trackers.running.read_ahead import read_ahead
+from trackers.running.read_ahead import in_bursts, read_ahead
 from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import Runner
 from trackers.running.spec import TrackerSpec
@@ -99,7 +99,7 @@ def _by_scan(entries: Iterable[Entry]) -> list[list[Entry]]:
 def _decode(entry: Entry, gray: bool, ahead: bool) -> Iterator[Image]:
     """Dropping colour that no tracker wants lets three times as many frames be kept."""
     images = (to_form(image, "gray") if gray else image for image, _ in open_scan(entry.scan_path()).frames())
-    return read_ahead(images) if ahead else images
+    return read_ahead(images) if ahead else in_bursts(images)
 
 
 def _checked(images: Iterable[Image], entry: Entry, truth: Track) -> Iterator[Image]:

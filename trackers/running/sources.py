@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,8 +98,6 @@ def _reach(plugin: Path, entry: list[Path], *, eager: bool) -> set[Path]:
     """The files of the plugin and of this library that `entry` imports, directly or not."""
     reached: set[Path] = set()
     waiting = list(entry)
-    # Most modules are imported many times over.
-    module_files = cache(lambda package, dotted: list(_module_files(package, dotted)))
     while waiting:
         path = waiting.pop()
         if path in reached:
@@ -113,11 +111,11 @@ def _reach(plugin: Path, entry: list[Path], *, eager: bool) -> set[Path]:
             if item.level:
                 above = path.parents[min(item.level, len(path.parents)) - 1]
                 if above.is_relative_to(plugin) or above.is_relative_to(LIBRARY):
-                    waiting += module_files(above, item.name)
+                    waiting += _module_files(above, item.name)
             elif package == LIBRARY.name:
-                waiting += module_files(LIBRARY, rest)
+                waiting += _library_files(rest)
             elif is_own:
-                waiting += module_files(plugin, item.name)
+                waiting += _module_files(plugin, item.name)
     return reached
 
 
@@ -132,6 +130,12 @@ def _module_files(package: Path, dotted: str) -> Iterator[Path]:
         candidates += [package / f"{part}.py", package / part / "__init__.py"]
         package /= part
     return filter(Path.is_file, candidates)
+
+
+@lru_cache(maxsize=4096)
+def _library_files(dotted: str) -> list[Path]:
+    """Unlike a plugin's folder, the library gains no files while it runs."""
+    return list(_module_files(LIBRARY, dotted))
 
 
 def _stamp(path: Path) -> tuple[int, int, int]:

@@ -55,7 +55,7 @@ class ImageFolder(Scan):
                     if picture.format == "TIFF" and getattr(picture, "is_animated", False):
                         raise InputError(f"{self.name}: {path.name} has several pages; save one file a frame")
                     is_jpeg = picture.format == "JPEG" and picture.mode in ("L", "RGB")
-                    image = _jpeg_pixels(path) if is_jpeg else _pixels(picture)
+                    image = _jpeg_pixels(path, picture.mode == "L") if is_jpeg else _pixels(picture)
             except PIL.Image.DecompressionBombError:
                 raise InputError(f"{self.name}: {path.name} is over the limit of {MAX_SIDE} a side") from None
             except (OSError, ValueError, SyntaxError):
@@ -71,13 +71,12 @@ def _numbers(path: Path) -> list[int]:
     return [int(digits) for digits in re.findall("[0-9]+", path.stem)]
 
 
-def _jpeg_pixels(path: Path) -> Image:
+def _jpeg_pixels(path: Path, gray: bool) -> Image:
     """The same pixels as Pillow's, in two thirds of the time, and without holding up other threads."""
-    image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_ANYCOLOR)
+    image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_GRAYSCALE if gray else cv2.IMREAD_COLOR_RGB)
     if image is None:
         raise ValueError
-    pixels = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2RGB, image)
-    return gray_if_colourless(np.asarray(pixels, np.uint8))
+    return gray_if_colourless(np.asarray(image, np.uint8))
 
 
 def _pixels(picture: PIL.Image.Image) -> Image:

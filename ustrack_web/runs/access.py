@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
 from ustrack_web.accounts.models import User
-from ustrack_web.runs.models import Benchmark, Entry, Run
+from ustrack_web.runs.models import Benchmark, Entry, Run, runs_on
 from ustrack_web.studies.access import visible_studies, visible_targets
 from ustrack_web.studies.models import Study
 
@@ -19,7 +19,7 @@ def visible_entries(user: User) -> QuerySet[Entry]:
 
 
 def visible_runs(user: User) -> QuerySet[Run]:
-    return Run.objects.filter(target__in=visible_targets(user))
+    return runs_on(visible_targets(user).values("pk"))
 
 
 def require_owner(user: User, owned: Benchmark | Entry) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from trackers.errors import InputError
 from trackers.running.spec import TrackerSpec
@@ -107,11 +107,6 @@ def runs_of(entry: Entry) -> QuerySet[Run]:
     return current_runs().filter(
         configuration=entry.configuration_id, seed__in=entry.seeds, target__benchmarks=entry.benchmark_id
     )
-
-
-def count_runs(entry: Entry) -> dict[str, int]:
-    counts = dict(runs_of(entry).order_by().values_list("status").annotate(Count("pk")))
-    return {status: counts.get(status, 0) for status in Status.values}
 
 
 def distinct_names(entries: Sequence[Entry]) -> dict[int, str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from trackers.contract import Image
 from trackers.errors import InputError
 from trackers.running.images import to_form
+from trackers.running.read_ahead import in_bursts
 from trackers.running.replay import MEMORY_BYTES, Replay
 from trackers.running.runner import RunnerError
 from trackers.running.weights import fetch_weights
@@ -96,7 +97,8 @@ class Batch:
             first = min([start, *starts])
 
             def decode() -> Iterable[Image]:
-                return (to_form(image, "gray") if gray else image for image in frames_of(scan).images(first))
+                images = frames_of(scan).images(first)
+                return in_bursts(to_form(image, "gray") if gray else image for image in images)
 
             self._decoded = Decoded(scan.pk, first, gray, Replay(decode, MEMORY_BYTES if starts else 0))
         return islice(self._decoded.frames, start - self._decoded.first, None)

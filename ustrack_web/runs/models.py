@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.db import models
+from django.db.models.lookups import In
 
 from trackers.metrics.result import RunResult
 from ustrack_web.accounts.models import User
@@ -81,9 +84,15 @@ class Run(Job):
         constraints = [
             models.UniqueConstraint(fields=["configuration", "target", "seed", "start"], name="run_once")
         ]
+        indexes = [models.Index(fields=["configuration", "seed", "status", "target"], name="runs_to_count")]
 
     def __str__(self) -> str:
         return f"{self.configuration} on {self.target}"
+
+
+def runs_on(targets: models.QuerySet[Any]) -> models.QuerySet[Run]:
+    """For many targets. Adding 0 keeps SQLite from seeking each one: reading an index through is faster."""
+    return Run.objects.filter(In(models.F("target") + 0, targets))
 
 
 def current_runs() -> models.QuerySet[Run]:

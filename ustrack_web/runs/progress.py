@@ -1,12 +1,15 @@
 """How far entries have got."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, OuterRef, QuerySet
 
+from ustrack_web.annotations.models import Reference
 from ustrack_web.jobs.models import UNFINISHED, Status
-from ustrack_web.runs.entries import count_runs, distinct_names
-from ustrack_web.runs.models import Entry
+from ustrack_web.runs.entries import distinct_names
+from ustrack_web.runs.models import Benchmark, Entry, Run, runs_on
 
 
 class Progress(NamedTuple):
@@ -25,14 +28,45 @@ class Progress(NamedTuple):
 
 def progress_of(entries: QuerySet[Entry]) -> list[Progress]:
     listed = list(entries.select_related("configuration__version__submission", "owner", "benchmark"))
-    names = distinct_names(listed)
+    names, counted = distinct_names(listed), count_runs(listed)
     targets = {benchmark: benchmark.targets.count() for benchmark in {entry.benchmark for entry in listed}}
     rows = []
     for entry in listed:
-        version, counts = entry.configuration.version, count_runs(entry)
+        version, counts = entry.configuration.version, counted[entry.pk]
         total = (
             sum(counts.values()) if version.uploaded_results else targets[entry.benchmark] * len(entry.seeds)
         )
         check = version.submission.status if hasattr(version, "submission") else Status.DONE
         rows.append(Progress(entry, names[entry.pk], counts, total, "" if check == Status.DONE else check))
     return rows
+
+
+def count_runs(entries: Sequence[Entry]) -> dict[int, dict[str, int]]:
+    """By entry id, how many of its current runs have each status."""
+    counts = {}
+    for benchmark in {entry.benchmark_id for entry in entries}:
+        own = [entry for entry in entries if entry.benchmark_id == benchmark]
+        tally = _tally(benchmark, [entry.configuration_id for entry in own])
+        for entry in own:
+            counts[entry.pk] = {
+                status: sum(tally[entry.configuration_id, seed, status] for seed in entry.seeds)
+                for status in Status.values
+            }
+    return counts
+
+
+def _tally(benchmark: int, configurations: list[int]) -> Counter[tuple[int, int, str]]:
+    """The same runs as `runs_of`, but checked against their reference only where a first box has moved."""
+    targets = Benchmark.targets.through.objects.filter(benchmark=benchmark).values("target")
+    current = Reference.objects.filter(target=OuterRef("target"), is_current=True).values("start")[:1]
+    moved = Reference.objects.filter(is_current=False).exclude(start=current).values("target")
+    outdated = Run.objects.filter(target__in=moved).exclude(start=current)
+    rows = (
+        runs_on(targets)
+        .filter(configuration__in=configurations)
+        .exclude(pk__in=outdated)
+        .order_by()
+        .values_list("configuration", "seed", "status")
+        .annotate(count=Count("*"))
+    )
+    return Counter({(configuration, seed, status): count for configuration, seed, status, count in rows})

@@ -11,6 +11,7 @@ from ustrack_web.runs.access import visible_benchmarks
 from ustrack_web.runs.benchmarks import create_benchmark
 from ustrack_web.runs.choices import configurations_for
 from ustrack_web.runs.models import Benchmark, Entry, Result, Run
+from ustrack_web.runs.progress import count_runs
 from ustrack_web.studies.access import visible_studies
 from ustrack_web.studies.serializers import Visible
 
@@ -42,7 +43,11 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         fields = ["id", "benchmark", "name", "tracker", "version", "parameters", "seeds", "owner", "runs"]
 
     def get_runs(self, entry: Entry) -> dict[str, int]:
-        return entries.count_runs(entry)
+        # Counting a whole list at once is several times as fast.
+        if entry.pk not in self.context.get("counts", {}):
+            self.context["counts"] = count_runs(list(self.parent.instance) if self.parent else [entry])
+        counts: dict[str, int] = self.context["counts"][entry.pk]
+        return counts
 
 
 class NewEntriesSerializer(serializers.Serializer[list[Entry]]):
