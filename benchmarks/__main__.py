@@ -7,6 +7,7 @@ from benchmarks.figure import Figure, show
 
 AREAS = [
     "starting",
+    "growth",
     "list_pages",
     "ingest",
     "formats",

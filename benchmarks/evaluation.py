@@ -11,14 +11,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import PIL.Image
 
-from benchmarks.figure import Figure, real_data, seconds, show
+from benchmarks.figure import Figure, real_data, show, times_as_fast
 from trackers.formats.dataset import read_dataset
 from trackers.scans.reading import open_scan
 
+ROUNDS = 5
 REQUIREMENT = "got10k==0.1.3"
 PACKAGES = Path(__file__).resolve().parents[1] / ".venv-got10k"
 
@@ -30,16 +32,15 @@ def measure() -> Iterator[Figure]:
         images, out = Path(folder, "images"), Path(folder, "out")
         write_images(videos, images)
         for tracker in ("static", "sono"):
-            theirs = timed("benchmarks.evaluation_got10k", PACKAGES, images, tracker, out / "got10k")
+            theirs = partial(run, "benchmarks.evaluation_got10k", PACKAGES, images, tracker, out / "got10k")
             for kind, dataset in (("the videos", videos), ("the same JPEG files", images)):
-                ours = timed("ustrack_web", "eval", dataset, "--tracker", tracker, "--out", out)
+                ours = partial(run, "ustrack_web", "eval", dataset, "--tracker", tracker, "--out", out)
                 name = f"eval: {tracker} on {kind}, times as fast as got10k"
-                yield Figure(name, theirs / ours, at_least=2)
+                yield Figure(name, times_as_fast(ours, theirs, ROUNDS), at_least=2)
 
 
-def timed(module: str, *arguments: str | Path) -> float:
-    command = [sys.executable, "-m", module, *map(str, arguments)]
-    return seconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+def run(module: str, *arguments: str | Path) -> None:
+    subprocess.check_output([sys.executable, "-m", module, *arguments])
 
 
 def write_images(dataset: Path, folder: Path) -> None:

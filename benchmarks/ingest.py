@@ -1,8 +1,6 @@
 """Ingest as users meet it: from sending a 640x480 H.264 file, through its mask, to a finished scan."""
 
 import os
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -16,27 +14,13 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks.figure import Figure, median_seconds, seconds, show
+from benchmarks.figure import Figure, seconds, show
 from benchmarks.site import running_site
 from tests.scans.files import write_video
 from tests.scans.screens import screen
 from trackers.scans.png import encode_png
 
 LOOP, SHORT, LONG = 60, 600, 6000
-LISTED_SCANS = 10_000
-ADD_SCANS = f"""
-import sys, django
-django.setup()
-from ustrack_web.studies.models import Patient, Scan, Structure, Target
-patients = Patient.objects.bulk_create(
-    Patient(study_id=sys.argv[1], pseudonym=f"p{{number}}") for number in range({LISTED_SCANS // 2})
-)
-scans = Scan.objects.bulk_create(
-    Scan(patient=patient, name="scan", frames=1, width=1, height=1) for patient in patients * 2
-)
-structure = Structure.objects.first()
-Target.objects.bulk_create(Target(scan=scan, structure=structure, name="target") for scan in scans)
-"""
 
 
 def measure() -> Iterator[Figure]:
@@ -72,7 +56,6 @@ def measure() -> Iterator[Figure]:
             )
             yield Figure(f"Memory of the ingest worker and its decoder, {SHORT} frames", short / 2**20, "MB")
             yield Figure(f"The same at {LONG:,} frames, over that", long / short, "x", at_most=1.15)
-            yield from list_pages(site)
 
 
 def repeated(loop: Path, frames: int) -> Path:
@@ -136,22 +119,6 @@ def peak_memory(site: Any, video: Path) -> int:
     ingest(site, video)
     over.set()
     return int(max(sizes))
-
-
-def list_pages(site: Any) -> Iterator[Figure]:
-    study = site.new_study()["id"]
-    environment = site.install.environment | {"DJANGO_SETTINGS_MODULE": "ustrack_web.settings"}
-    subprocess.run([sys.executable, "-c", ADD_SCANS, str(study)], env=environment, check=True)
-    for name, url in {
-        "Studies": "/",
-        "A study's last page": f"/studies/{study}/?page={LISTED_SCANS // 50}",
-        "Finding a patient": f"/studies/{study}/?find=p123",
-        "Patients": f"/studies/{study}/settings/",
-        "Scans in the API": f"/api/scans/?study={study}&page=40",
-        "Targets in the API": f"/api/targets/?study={study}&page=40",
-    }.items():
-        took = median_seconds(partial(site.admin.fetch, url))
-        yield Figure(f"{name}, at {LISTED_SCANS:,} scans", 1000 * took, "ms", at_most=100)
 
 
 if __name__ == "__main__":

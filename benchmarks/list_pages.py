@@ -12,8 +12,11 @@ from benchmarks.site_runs import site_without_workers
 from tests.site.install import Client, Install
 
 PATHS = [
-    *["/", "/studies/1/", "/benchmarks/", "/benchmarks/1/", "/entries/1/", "/submissions/"],
-    *["/api/scans/", "/api/targets/", "/api/entries/", "/api/runs/", "/api/entries/1/runs/"],
+    *["/", "/studies/1/", "/studies/1/?page=200", "/studies/1/?find=p123", "/studies/1/settings/"],
+    *["/studies/1/assignments/", "/work/", "/benchmarks/", "/benchmarks/1/", "/entries/1/", "/submissions/"],
+    *["/trainings/", "/status/", "/api/patients/", "/api/scans/", "/api/scans/?study=1&page=10"],
+    *["/api/targets/", "/api/references/", "/api/trackers/", "/api/entries/", "/api/entries/1/runs/"],
+    "/api/runs/",
 ]
 
 

@@ -1,9 +1,9 @@
-"""Fills the install in USTRACK_HOME for benchmarks.list_pages: SCANS scans, and three trackers' runs."""
+"""Fills the install in USTRACK_HOME for benchmarks.list_pages: SCANS scans, and every tracker's runs."""
 
 import sys
 
 import ustrack_web.commands  # noqa: F401 (it sets Django up)
-from trackers.running.discovery import find_installed
+from trackers.running.discovery import list_trackers
 from ustrack_web.accounts.services import first_administrator
 from ustrack_web.annotations.models import Reference
 from ustrack_web.jobs.models import Status
@@ -34,8 +34,8 @@ def main(count: int) -> None:
         Reference(target=target, number=1, arrays=b"", start="0,1.0,1.0,9.0,9.0") for target in targets
     )
     owner = first_administrator()
-    configurations = [configure(find_installed(name), {}) for name in ("static", "ncc", "sono")]
-    enter(create_benchmark(owner, "large", [study]), configurations, owner)
+    configurations = [configure(spec, {}) for spec in list_trackers()]
+    enter(create_benchmark(owner, "large", [study]), configurations, owner, seeds=[0])
     Run.objects.update(status=Status.DONE)
     Result.objects.bulk_create(
         Result(run_id=run, arrays=b"") for run in Run.objects.values_list("pk", flat=True)

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.evaluation import PACKAGES, install_got10k
-from benchmarks.figure import Figure, median_seconds, show, times_as_fast
+from benchmarks.figure import Figure, show, times_as_fast
 from benchmarks.scoring_got10k import otb_experiment
 from trackers.cli.main import main
 from trackers.formats.dataset import read_dataset
@@ -37,12 +37,6 @@ def measure() -> Iterator[Figure]:
         with tempfile.TemporaryDirectory() as folder:
             _write(Path(folder), sequences, frames)
             yield from _compare(Path(folder), f"{sequences} sequences of {frames:,} frames")
-    with tempfile.TemporaryDirectory() as folder:
-        _write(Path(folder), 1, 20)
-        for name, arguments in (("--help", ["--help"]), ("score", ["score", "data", "results"])):
-            command = [*USTRACK, *arguments]
-            start = median_seconds(partial(subprocess.check_output, command, cwd=folder))
-            yield Figure(f"ustrack {name}, start to end", start, "s", at_most=0.5)
 
 
 def _write(root: Path, sequences: int, frames: int) -> None:

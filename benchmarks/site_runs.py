@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 import cv2
+import numpy as np
 
 from benchmarks.figure import Figure, real_data, seconds, show
 from tests.site.install import USTRACK, Client, Install, wait_for
@@ -20,7 +22,8 @@ from trackers.running.local import make_tracker
 from trackers.scans.reading import open_scan
 from trackers.scans.store import FrameStore
 
-TRACKERS = ("static", "ncc", "sono")
+LIGHTEST = ("static", "ncc", "sono")
+WITHOUT_TORCH = (*LIGHTEST, "eco-hc", "cnt", "pf-ambp")
 POLL_SECONDS = 0.2
 
 
@@ -33,43 +36,45 @@ def measure() -> Iterator[Figure]:
             study = admin.get("/api/studies/")["results"][0]["id"]
             benchmark = admin.post("/api/benchmarks/", name="speed", studies=[study])["id"]
             stores = [FrameStore(partial(open_in, folder)) for folder in Path(home).glob("files/frames/*")]
-            decoding = seconds(lambda: [image.size for store in stores for image in store.images()])
-            bare = bare_seconds(dataset)
             # Each timing has a seed of its own, or its runs would be reused.
-            with workers(install, admin, 1):
-                alone = through_site(admin, benchmark, ["sono"], seed=1)
-                one = through_site(admin, benchmark, TRACKERS, seed=2)
-            with workers(install, admin, 2):
-                two = through_site(admin, benchmark, TRACKERS, seed=3)
-    name = "site: {} over one decoding plus bare tracker time"
-    yield Figure(name.format("sono"), alone / (decoding + bare["sono"]), at_most=1.2)
-    yield Figure(name.format(", ".join(TRACKERS)), one / (decoding + sum(bare.values())), at_most=1.2)
-    yield Figure(
-        name.format("the same with two workers,"), two / (decoding + sum(bare.values())), at_most=1.2
-    )
-    yield Figure("site: two workers, times as fast as one", one / two, at_least=1.8)
+            seeds = count()
+
+            def timed(trackers: Sequence[str], hands: int) -> float:
+                with workers(install, admin, hands):
+                    return through_site(admin, benchmark, trackers, next(seeds))
+
+            for trackers, rounds in ((LIGHTEST, 3), (WITHOUT_TORCH, 1)):
+                turns = [
+                    (timed(trackers, 1), bare_seconds(dataset, stores, trackers), timed(trackers, 2))
+                    for _ in range(rounds)
+                ]
+                one, bare, two = np.array(turns).T
+                name, floor = f"site, {', '.join(trackers)}:", "over one decoding plus bare tracker time"
+                yield Figure(f"{name} one worker {floor}", float(np.median(one / bare)), at_most=1.2)
+                yield Figure(f"{name} two workers {floor}", float(np.median(two / bare)), at_most=1.2)
+                yield Figure(f"{name} two, times as fast as one", float(np.median(one / two)), at_least=1.8)
 
 
 def open_in(folder: Path, name: str) -> IO[bytes]:
     return (folder / name).open("rb")
 
 
-def bare_seconds(dataset: Path) -> dict[str, float]:
-    """In this process, on frames that are decoded already."""
+def bare_seconds(dataset: Path, stores: Sequence[FrameStore], trackers: Sequence[str]) -> float:
+    """One decoding of the stores, and the trackers in this process on frames that are decoded already."""
     cv2.setNumThreads(1)
-    totals = dict.fromkeys(TRACKERS, 0.0)
+    total = seconds(lambda: [image.size for store in stores for image in store.images()])
     for entry in read_dataset(dataset):
         truth = entry.truth()
         images = [to_form(frame.image, "gray") for frame in open_scan(entry.scan_path()).frames()]
         first, *rest = images[truth.start :]
-        for name in TRACKERS:
+        for name in trackers:
             tracker = make_tracker(name).tracker
             started = time.perf_counter()
             tracker.init(first, truth.boxes[truth.start].copy())
             for image in rest:
                 tracker.update(image)
-            totals[name] += time.perf_counter() - started
-    return totals
+            total += time.perf_counter() - started
+    return total
 
 
 def through_site(admin: Client, benchmark: int, trackers: Sequence[str], seed: int) -> float:
@@ -92,9 +97,9 @@ def site_without_workers(install: Install) -> Iterator[Client]:
 
 
 @contextmanager
-def workers(install: Install, admin: Client, count: int) -> Iterator[None]:
+def workers(install: Install, admin: Client, hands: int) -> Iterator[None]:
     with ExitStack() as stack:
-        started = [stack.enter_context(running(install, "worker", "--queue", "runs")) for _ in range(count)]
+        started = [stack.enter_context(running(install, "worker", "--queue", "runs")) for _ in range(hands)]
 
         def all_up() -> bool:
             up = {worker["process"].rpartition(":")[2] for worker in admin.get("/api/status/")["workers"]}

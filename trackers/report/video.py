@@ -18,7 +18,7 @@ _RATE_OF_UNTIMED_SCANS = 25
 def mp4_writer(file: IO[bytes]) -> Iterator[Callable[[Image, float | None], None]]:
     """Gives a function to call with each RGB picture and its time in seconds, if that is known."""
     with av.open(file, "w", format="mp4") as container:
-        options = {"crf": "18", "preset": "veryfast", "bf": "0"}
+        options = {"crf": "18", "preset": "superfast", "bf": "0"}
         stream = container.add_stream("libx264", rate=_RATE_OF_UNTIMED_SCANS, options=options)
         assert isinstance(stream, av.VideoStream)
         codec = stream.codec_context
