@@ -12,7 +12,16 @@ import numpy as np
 from trackers.contract import Floats
 from trackers.errors import InputError
 from trackers.formats.box_rows import format_box, read_box_rows
-from trackers.formats.files import check_sequence_name, exists, load, read_lines, visible_children, write_text
+from trackers.formats.files import (
+    MemoryFile,
+    check_sequence_name,
+    exists,
+    load,
+    read_lines,
+    visible_children,
+    write_text,
+)
+from trackers.formats.number_rows import parse_rows, split_titles
 from trackers.formats.plain_rows import plain_rows
 from trackers.metrics.result import RunResult
 
@@ -153,13 +162,21 @@ def _read_column(path: str, frames: int) -> Floats:
         return _unknown(frames)
     file = load(path)
     if (values := plain_rows(file.data)) is None:
-        try:
-            values = np.loadtxt(read_lines(file), delimiter=",", comments=None, ndmin=2)
-        except ValueError:
-            raise InputError(f"{path} must have a number on each line") from None
+        values = _typed_rows(file)
+    if values.shape[1] == 2 and b"." not in file.data:
+        raise InputError(f"{path} seems to have decimal commas; write its numbers with points")
     _check_length(path, len(values), frames)
     # got10k adds a column for each repetition of a run.
     return values[:, 0] if values.shape[1] == 1 else np.asarray(values.mean(axis=1))
+
+
+def _typed_rows(file: MemoryFile) -> Floats:
+    titles, lines = split_titles(read_lines(file))
+    rows = [row for row in parse_rows(file, lines, len(titles) + 1) if not row.is_blank]
+    for row in rows:
+        if not 0 < len(row.values) == len(rows[0].values):
+            raise InputError(f"{file} must have a number on each line; line {row.line} is {row.text[:60]!r}")
+    return np.array([row.values for row in rows], ndmin=2)
 
 
 @lru_cache(1)
