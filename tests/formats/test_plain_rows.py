@@ -26,23 +26,8 @@ def test_numbers_are_read_exactly_as_python_reads_them(rows, form, ending):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
-        "1,2\n3\n4,5,6",
-        "1,2,3\n4",
-        "1\n\n2",
-        "1,,2",
-        "[1],2",
-        "true",
-        "1 2",
-        "1nan",
-        "1e999",
-        "-",
-        "1\r2",
-        "[1]\n[2]",
-        '"1"',
-        "null",
-        "{}",
-        "1\r\n\r\n2",
+        *["", "1,2\n3\n4,5,6", "1,2,3\n4", "1\n\n2", "1\r\n\r\n2", "1,,2", "1 2", "1\r2"],
+        *["[1],2", "[1]\n[2]", '"1"', "true", "null", "{}", "1nan", "1e999", "-"],
     ],
 )
 def test_anything_else_is_left_to_the_careful_reader(text):
