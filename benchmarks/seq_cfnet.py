@@ -1,6 +1,7 @@
 """Is Seq-CFNet more exact than CFNet, and CFNet than SiamFC? And does a Kalman filter help?"""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from trackers.formats.dataset import read_dataset
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
 from trackers.running.discovery import find_installed
+from trackers.running.images import to_form
 from trackers.running.runner import Runner
 from trackers.scans.reading import open_scan
 from trackers.simulation.clip import Clip
@@ -40,11 +42,15 @@ class Case(NamedTuple):
     truth: Track
 
 
-def carotid() -> list[Case]:
+def real(dataset: str) -> list[Case]:
     return [
-        Case(entry.patient, [frame.image for frame in open_scan(entry.scan_path()).frames()], entry.truth())
-        for entry in read_dataset(real_data() / "carotid")
+        Case(entry.patient, _gray_frames(entry.scan_path()), entry.truth())
+        for entry in read_dataset(real_data() / dataset)
     ]
+
+
+def _gray_frames(path: Path) -> list[Image]:
+    return [to_form(frame.image, "gray") for frame in open_scan(path).frames()]
 
 
 def sub_pixel() -> list[Case]:
@@ -78,7 +84,8 @@ def with_intervals(names: Sequence[str], scores: ByPatient) -> Iterator[Figure]:
 def measure() -> Iterator[Figure]:
     first, second = np.array([[TRACKERS.index(name) for name in pair] for pair in COMPARED]).T
     with Runner() as runner:
-        for title, cases in (("Carotid", carotid()), ("Sub-pixel motion", sub_pixel())):
+        sets = {"Nerve": real("nerve/quick.csv"), "Carotid": real("carotid"), "Sub-pixel motion": sub_pixel()}
+        for title, cases in sets.items():
             values = np.array([[run(runner, name, case) for name in TRACKERS] for case in cases])
             patients = np.unique([case.patient for case in cases], return_inverse=True)[1]
             for column, what in enumerate(MEASURES.values()):

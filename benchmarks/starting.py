@@ -19,7 +19,7 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         yield from demo(Path(scratch, "demo"))
         run = partial(subprocess.check_output, cwd=scratch)
-        write_dataset(Path(scratch, "data"), ["median"], patients=1, frames=FRAMES, size=(320, 240))
+        write_dataset(Path(scratch, "data"), ["median"], patients=1, frames=FRAMES, seed=0, size=(320, 240))
         run([USTRACK, "eval", "data", "--tracker", "static", "--out", "results"])
         for line in (["--help"], ["score", "data", "results"]):
             yield Figure(f"`ustrack {line[0]}`", median_seconds(partial(run, [USTRACK, *line])), "s", 0.5)

@@ -1,59 +1,87 @@
 """What training and fine-tuning gain: each trained tracker against random weights, and against itself tuned.
 
-It takes about 20 minutes on two cores. docs/training.md explains each figure.
+It takes about 40 minutes on two cores. docs/training.md explains each figure.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.figure import Figure, real_data, show
 from trackers.contract import Floats
-from trackers.formats.dataset import REQUIRED_COLUMNS, Entry, read_dataset, write_index
+from trackers.formats.dataset import REQUIRED_COLUMNS, Entry, read_dataset, write_index, write_truth
 from trackers.formats.results import read_result
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
+from trackers.running.discovery import find_installed
+from trackers.running.images import to_form
+from trackers.scans.png import encode_png
+from trackers.scans.reading import open_scan
+from trackers.tracks.track import Origin, Track
 
 TRACKERS = ("siamfc", "cfnet-1", "seq-cfnet-1", "cfnet-5", "seq-cfnet-5", "dcfnet", "mdnet", "sanet", "dlt")
+SEEDS = (0, 1, 2)
+HURRY = 4
 FINE_TUNED = ("siamfc", "cfnet-1", "dcfnet", "mdnet")
 
 
 def measure(trackers: Sequence[str] = TRACKERS) -> Iterator[Figure]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for figures in pool.map(compare, trackers):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        sets = {
+            "nerve": read_dataset(real_data() / "nerve" / "quick.csv"),
+            "carotid": read_dataset(real_data() / "carotid"),
+            "hurried nerve": hurried(Path(scratch, "hurried")),
+        }
+        for figures in pool.map(partial(over_random_weights, Path(scratch), sets), trackers):
             yield from figures
+        tuned = [tracker for tracker in trackers if tracker in FINE_TUNED]
+        yield from pool.map(partial(fine_tuning, Path(scratch), sets["nerve"]), tuned)
 
 
-def compare(tracker: str) -> list[Figure]:
-    quick = read_dataset(real_data() / "nerve" / "quick.csv")
-    sets = {"nerve": quick, "carotid": read_dataset(real_data() / "carotid")}
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        score = partial(aucs, folder)
-        untrained = train(tracker, folder / "random", "--steps", "0", "--simulated", "1")
-        shipped = {name: score(tracker, entries) for name, entries in sets.items()}
-        figures = [
-            gain(f"{tracker}, {name}, over random weights", entries, shipped[name], score(untrained, entries))
-            for name, entries in sets.items()
-        ]
-        if tracker in FINE_TUNED:
-            tuned = np.empty(len(quick))
-            for half in (0, 1):
-                held_out = {entry.patient for entry in quick[half::2]}
-                others = [
-                    each for each in read_dataset(real_data() / "nerve") if each.patient not in held_out
-                ]
-                plugin = train(tracker, folder / f"tuned-{half}", "--from", listed(folder, others))
-                tuned[half::2] = score(plugin, quick[half::2])
-            figures.append(gain(f"{tracker}, nerve, fine-tuned over shipped", quick, tuned, shipped["nerve"]))
+def hurried(root: Path) -> list[Entry]:
+    """Every fourth frame of all the nerve clips, as if the probe moved four times as fast."""
+    entries = []
+    for entry in read_dataset(real_data() / "nerve"):
+        folder = root / entry.sequence
+        write_truth(folder, Track.from_boxes(entry.truth().boxes[::HURRY], Origin.IMPORTED))
+        for index, frame in enumerate(islice(open_scan(entry.scan_path()).frames(), 0, None, HURRY)):
+            (folder / f"{index}.png").write_bytes(encode_png(to_form(frame.image, "gray")))
+        entries.append(replace(entry, folder=folder))
+    return entries
+
+
+def over_random_weights(scratch: Path, sets: Mapping[str, Sequence[Entry]], tracker: str) -> list[Figure]:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    untrained = {
+        seed: train(tracker, folder / f"random-{seed}", "--steps=0", "--simulated=1", f"--seed={seed}")
+        for seed in SEEDS
+    }
+    own_seeds = SEEDS if find_installed(tracker).random else SEEDS[:1]
+    figures = []
+    for name, entries in sets.items():
+        shipped = np.mean([aucs(folder, tracker, entries, seed) for seed in own_seeds], axis=0)
+        random = np.mean([aucs(folder, plugin, entries, seed) for seed, plugin in untrained.items()], axis=0)
+        figures.append(gain(f"{tracker}, {name}, over random weights", entries, shipped, random))
     return figures
+
+
+def fine_tuning(scratch: Path, quick: Sequence[Entry], tracker: str) -> Figure:
+    folder, tuned = Path(tempfile.mkdtemp(dir=scratch)), np.empty(len(quick))
+    for half in (0, 1):
+        held_out = {entry.patient for entry in quick[half::2]}
+        others = [each for each in read_dataset(real_data() / "nerve") if each.patient not in held_out]
+        plugin = train(tracker, folder / f"tuned-{half}", "--from", listed(folder, others))
+        tuned[half::2] = aucs(folder, plugin, quick[half::2])
+    return gain(f"{tracker}, nerve, fine-tuned over shipped", quick, tuned, aucs(folder, tracker, quick))
 
 
 def gain(name: str, entries: Sequence[Entry], better: Floats, worse: Floats) -> Figure:
@@ -71,8 +99,10 @@ def train(tracker: str, out: Path, *options: str | Path) -> str:
     return str(out)
 
 
-def aucs(folder: Path, tracker: str, entries: Sequence[Entry]) -> Floats:
-    ustrack("eval", listed(folder, entries), "--tracker", tracker, "--out", folder / "results")
+def aucs(folder: Path, tracker: str, entries: Sequence[Entry], seed: int = 0) -> Floats:
+    ustrack(
+        "eval", listed(folder, entries), "--tracker", tracker, "--out", folder / "results", f"--seed={seed}"
+    )
     results, truths = folder / "results" / Path(tracker).name, [entry.truth() for entry in entries]
     pairs = zip(entries, truths, strict=True)
     return np.array(

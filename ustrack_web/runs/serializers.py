@@ -45,7 +45,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     def get_runs(self, entry: Entry) -> dict[str, int]:
         # Counting a whole list at once is several times as fast.
         if entry.pk not in self.context.get("counts", {}):
-            self.context["counts"] = count_runs(list(self.parent.instance) if self.parent else [entry])
+            self.context["counts"] = count_runs((self.parent and self.parent.instance) or [entry])
         counts: dict[str, int] = self.context["counts"][entry.pk]
         return counts
 
