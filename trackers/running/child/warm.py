@@ -14,6 +14,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from trackers.allocator import keep_freed_memory
 from trackers.running.child import linux, protocol
 from trackers.running.child.tracking import track
 
@@ -25,6 +26,7 @@ def serve(control_fd: int) -> NoReturn:
     # NumPy would import these on first use, in every child.
     import_module("numpy.fft")
     import_module("numpy.random")
+    keep_freed_memory()
     try:
         while True:
             message, pipes, _, _ = socket.recv_fds(control, protocol.COMMAND.size, 3)
