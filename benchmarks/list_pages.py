@@ -14,7 +14,7 @@ from tests.site.install import Client, Install
 PATHS = [
     *["/", "/studies/1/", "/studies/1/?page=200", "/studies/1/?find=p123", "/studies/1/settings/"],
     *["/studies/1/assignments/", "/work/", "/benchmarks/", "/benchmarks/1/", "/entries/1/", "/submissions/"],
-    *["/trainings/", "/status/", "/api/patients/", "/api/scans/", "/api/scans/?study=1&page=10"],
+    *["/trainings/", "/status/", "/api/patients/", "/api/scans/", "/api/scans/?study=1&page=2"],
     *["/api/targets/", "/api/references/", "/api/trackers/", "/api/entries/", "/api/entries/1/runs/"],
     "/api/runs/",
 ]
