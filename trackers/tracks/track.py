@@ -54,6 +54,6 @@ class Track:
     def start(self) -> int:
         """The first visible frame, where every run begins."""
         visible = self.visible
-        if not visible[first := int(visible.argmax())]:
+        if not visible.any():
             raise InputError("no frame has a box")
-        return first
+        return int(visible.argmax())
