@@ -9,7 +9,7 @@ from django.db.models import Count, OuterRef, QuerySet
 from ustrack_web.annotations.models import Reference
 from ustrack_web.jobs.models import UNFINISHED, Status
 from ustrack_web.runs.entries import distinct_names
-from ustrack_web.runs.models import Benchmark, Entry, Run, runs_on
+from ustrack_web.runs.models import Benchmark, Entry, Run, current_runs, runs_on
 
 
 class Progress(NamedTuple):
@@ -56,17 +56,16 @@ def count_runs(entries: Sequence[Entry]) -> dict[int, dict[str, int]]:
 
 
 def _tally(benchmark: int, configurations: list[int]) -> Counter[tuple[int, int, str]]:
-    """The same runs as `runs_of`, but checked against their reference only where a first box has moved."""
-    targets = Benchmark.targets.through.objects.filter(benchmark=benchmark).values("target")
+    """Checking a run against its reference is slow, and needless unless the first box has ever moved."""
+    members = Benchmark.targets.through.objects.filter(benchmark=benchmark).values("target")
     current = Reference.objects.filter(target=OuterRef("target"), is_current=True).values("start")[:1]
     moved = Reference.objects.filter(is_current=False).exclude(start=current).values("target")
-    outdated = Run.objects.filter(target__in=moved).exclude(start=current)
-    rows = (
-        runs_on(targets)
-        .filter(configuration__in=configurations)
-        .exclude(pk__in=outdated)
-        .order_by()
-        .values_list("configuration", "seed", "status")
-        .annotate(count=Count("*"))
-    )
+    steady = runs_on(members.exclude(target__in=moved)).filter(configuration__in=configurations)
+    # Of every configuration: given a list of those, SQLite would go through all their runs again.
+    checked = current_runs().filter(target__in=members.filter(target__in=moved))
+    return _counted(steady) + _counted(checked)
+
+
+def _counted(runs: QuerySet[Run]) -> Counter[tuple[int, int, str]]:
+    rows = runs.order_by().values_list("configuration", "seed", "status").annotate(count=Count("*"))
     return Counter({(configuration, seed, status): count for configuration, seed, status, count in rows})
