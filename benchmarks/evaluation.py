@@ -16,7 +16,8 @@ from pathlib import Path
 
 import PIL.Image
 
-from benchmarks.figure import Figure, real_data, show, times_as_fast
+from benchmarks.clips import real_data
+from benchmarks.figure import Figure, show, times_as_fast
 from trackers.formats.dataset import read_dataset
 from trackers.scans.reading import open_scan
 

@@ -1,11 +1,9 @@
 """One measured figure, and how a set of them is printed."""
 
-import os
 import statistics
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,3 @@ def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
-
-
-def real_data() -> Path:
-    folder = os.environ.get("USTRACK_REAL_DATA")
-    if not folder:
-        raise SystemExit("set USTRACK_REAL_DATA to the folder that holds nerve/ and carotid/")
-    return Path(folder)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import real_data
+from benchmarks.figure import Figure, show
 from trackers.contract import Box, Floats, Image
 from trackers.formats.dataset import read_dataset
 from trackers.metrics.per_frame import overlaps

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from benchmarks.clips import gray_frames
 from benchmarks.figure import Figure, median_seconds, seconds
 from tests.site.install import USTRACK
 from trackers.formats.annotation import Annotation, Size
@@ -15,7 +16,6 @@ from trackers.formats.reading import Reading
 from trackers.formats.registry import read_annotation, write_annotation
 from trackers.formats.results import read_result
 from trackers.metrics.score import score_run
-from trackers.running.images import to_form
 from trackers.running.local import make_tracker
 from trackers.scans.reading import open_scan
 from trackers.simulation.clip import Clip
@@ -63,7 +63,7 @@ def _in_library(folder: Path, frames: int) -> Iterator[Figure]:
     first, truth = entries[0], entries[0].truth()
 
     def track() -> None:
-        images = (to_form(frame.image, "gray") for frame in open_scan(first.scan_path()).frames())
+        images = gray_frames(first.scan_path())
         tracker = make_tracker("sono").tracker
         tracker.init(next(images), truth.boxes[0].copy())
         for image in images:

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import real_data
+from benchmarks.figure import Figure, show
 from tests.scans.files import InMemory, write_video
 from tests.scans.screens import screen
 from trackers.scans.proposal import Survey, propose_mask

@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.figure import real_data
+from benchmarks.clips import real_data
 from benchmarks.papers import PUBLISHED, Published, duels
 from trackers.formats.dataset import read_dataset
 from trackers.formats.results import differing_settings, has_result, read_settings

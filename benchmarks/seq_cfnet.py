@@ -1,20 +1,18 @@
 """Is Seq-CFNet more exact than CFNet, and CFNet than SiamFC? And does a Kalman filter help?"""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import gray_frames, real_data
+from benchmarks.figure import Figure, show
 from trackers.contract import Box, Floats, Image
 from trackers.formats.dataset import read_dataset
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
 from trackers.running.discovery import find_installed
-from trackers.running.images import to_form
 from trackers.running.runner import Runner
-from trackers.scans.reading import open_scan
 from trackers.simulation.clip import Clip
 from trackers.tracks.track import Track
 
@@ -44,13 +42,9 @@ class Case(NamedTuple):
 
 def real(dataset: str) -> list[Case]:
     return [
-        Case(entry.patient, _gray_frames(entry.scan_path()), entry.truth())
+        Case(entry.patient, list(gray_frames(entry.scan_path())), entry.truth())
         for entry in read_dataset(real_data() / dataset)
     ]
-
-
-def _gray_frames(path: Path) -> list[Image]:
-    return [to_form(frame.image, "gray") for frame in open_scan(path).frames()]
 
 
 def sub_pixel() -> list[Case]:

@@ -14,12 +14,11 @@ from typing import IO
 import cv2
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, seconds, show
+from benchmarks.clips import gray_frames, real_data
+from benchmarks.figure import Figure, seconds, show
 from tests.site.install import USTRACK, Client, Install, wait_for
 from trackers.formats.dataset import read_dataset
-from trackers.running.images import to_form
 from trackers.running.local import make_tracker
-from trackers.scans.reading import open_scan
 from trackers.scans.store import FrameStore
 
 LIGHTEST = ("static", "ncc", "sono")
@@ -65,8 +64,7 @@ def bare_seconds(dataset: Path, stores: Sequence[FrameStore], trackers: Sequence
     total = seconds(lambda: [image.size for store in stores for image in store.images()])
     for entry in read_dataset(dataset):
         truth = entry.truth()
-        images = [to_form(frame.image, "gray") for frame in open_scan(entry.scan_path()).frames()]
-        first, *rest = images[truth.start :]
+        first, *rest = list(gray_frames(entry.scan_path()))[truth.start :]
         for name in trackers:
             tracker = make_tracker(name).tracker
             started = time.perf_counter()

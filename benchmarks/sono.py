@@ -11,7 +11,8 @@ from statistics import mean
 import cv2
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import gray_frames, real_data
+from benchmarks.figure import Figure, show
 from benchmarks.peers import PEERS, run_peer
 from trackers.contract import Box, Floats, Image
 from trackers.formats.dataset import read_dataset
@@ -19,9 +20,7 @@ from trackers.metrics.per_frame import centre_offsets, has_box, hold_last_box, o
 from trackers.metrics.result import RunResult
 from trackers.metrics.score import score_run
 from trackers.metrics.summary import summarise
-from trackers.running.images import to_form
 from trackers.running.local import make_tracker
-from trackers.scans.reading import open_scan
 from trackers.simulation.clip import Clip
 from trackers.simulation.motion import EPISODE_FRAMES, SWEEP_FRAMES
 from trackers.simulation.presets import PRESETS
@@ -101,8 +100,7 @@ def drift() -> Iterator[Figure]:
 
 def real_scans(dataset: str) -> Iterator[tuple[Image, Track]]:
     for entry in read_dataset(real_data() / dataset):
-        frames = open_scan(entry.scan_path()).frames()
-        yield np.array([to_form(image, "gray") for image, _ in frames]), entry.truth()
+        yield np.array(list(gray_frames(entry.scan_path()))), entry.truth()
 
 
 def run_sono(images: Image, truth: Track, **parameters: object) -> RunResult:

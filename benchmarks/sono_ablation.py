@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.figure import real_data
+from benchmarks.clips import real_data
 from benchmarks.sono import real_scans, run_sono
 from trackers.contract import Floats, Image
 from trackers.formats.dataset import read_dataset

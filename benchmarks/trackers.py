@@ -15,7 +15,8 @@ from statistics import mean
 
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import gray_frames, real_data
+from benchmarks.figure import Figure, show
 from benchmarks.peers import run_peer
 from trackers.contract import Box
 from trackers.errors import InputError
@@ -24,10 +25,8 @@ from trackers.formats.results import read_result
 from trackers.metrics.result import RunResult
 from trackers.metrics.score import score_run
 from trackers.running.discovery import find_tracker, list_trackers
-from trackers.running.images import to_form
 from trackers.running.runner import Runner
 from trackers.running.spec import TrackerSpec
-from trackers.scans.reading import open_scan
 
 # The least AUC on nerve/quick.csv, and the most time per frame where CSRT takes 1.
 TARGETS: dict[str, tuple[float, float]] = {
@@ -99,8 +98,7 @@ def _run(specs: Sequence[TrackerSpec], entries: Sequence[Entry], most_frames: in
         for entry in entries:
             truth = entry.truth()
             start, box = truth.start, Box(*truth.boxes[truth.start])
-            frames = islice(open_scan(entry.scan_path()).frames(), most_frames and start + most_frames)
-            images = [to_form(frame.image, "gray") for frame in frames]
+            images = list(islice(gray_frames(entry.scan_path()), most_frames and start + most_frames))
             runs[PEER].append(run_peer(PEER, images, box, start))
             for spec in specs:
                 result = runner.run(spec, images[start:], box, start=start, frames=len(images), parameters={})

@@ -1,6 +1,6 @@
 """What training and fine-tuning gain: each trained tracker against random weights, and against itself tuned.
 
-It takes about 40 minutes on two cores. docs/training.md explains each figure.
+It takes about 90 minutes on two cores. docs/training.md explains each figure.
 """
 
 import os
@@ -16,19 +16,20 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.figure import Figure, real_data, show
+from benchmarks.clips import gray_frames, real_data
+from benchmarks.figure import Figure, show
 from trackers.contract import Floats
 from trackers.formats.dataset import REQUIRED_COLUMNS, Entry, read_dataset, write_index, write_truth
 from trackers.formats.results import read_result
 from trackers.metrics.score import score_run
 from trackers.metrics.statistics import ByPatient
 from trackers.running.discovery import find_installed
-from trackers.running.images import to_form
 from trackers.scans.png import encode_png
-from trackers.scans.reading import open_scan
 from trackers.tracks.track import Origin, Track
 
 TRACKERS = ("siamfc", "cfnet-1", "seq-cfnet-1", "cfnet-5", "seq-cfnet-5", "dcfnet", "mdnet", "sanet", "dlt")
+# Online learning hides what this one's weights are worth, so it is also measured without.
+PRESETS = {"dlt": ["fixed-encoder"]}
 SEEDS = (0, 1, 2)
 HURRY = 4
 FINE_TUNED = ("siamfc", "cfnet-1", "dcfnet", "mdnet")
@@ -41,7 +42,8 @@ def measure(trackers: Sequence[str] = TRACKERS) -> Iterator[Figure]:
             "carotid": read_dataset(real_data() / "carotid"),
             "hurried nerve": hurried(Path(scratch, "hurried")),
         }
-        for figures in pool.map(partial(over_random_weights, Path(scratch), sets), trackers):
+        cases = [(tracker, preset) for tracker in trackers for preset in ["", *PRESETS.get(tracker, [])]]
+        for figures in pool.map(lambda case: over_random_weights(Path(scratch), sets, *case), cases):
             yield from figures
         tuned = [tracker for tracker in trackers if tracker in FINE_TUNED]
         yield from pool.map(partial(fine_tuning, Path(scratch), sets["nerve"]), tuned)
@@ -53,24 +55,26 @@ def hurried(root: Path) -> list[Entry]:
     for entry in read_dataset(real_data() / "nerve"):
         folder = root / entry.sequence
         write_truth(folder, Track.from_boxes(entry.truth().boxes[::HURRY], Origin.IMPORTED))
-        for index, frame in enumerate(islice(open_scan(entry.scan_path()).frames(), 0, None, HURRY)):
-            (folder / f"{index}.png").write_bytes(encode_png(to_form(frame.image, "gray")))
+        for index, image in enumerate(islice(gray_frames(entry.scan_path()), 0, None, HURRY)):
+            (folder / f"{index}.png").write_bytes(encode_png(image))
         entries.append(replace(entry, folder=folder))
     return entries
 
 
-def over_random_weights(scratch: Path, sets: Mapping[str, Sequence[Entry]], tracker: str) -> list[Figure]:
+def over_random_weights(
+    scratch: Path, sets: Mapping[str, Sequence[Entry]], tracker: str, preset: str
+) -> list[Figure]:
     folder = Path(tempfile.mkdtemp(dir=scratch))
     untrained = {
         seed: train(tracker, folder / f"random-{seed}", "--steps=0", "--simulated=1", f"--seed={seed}")
         for seed in SEEDS
     }
     own_seeds = SEEDS if find_installed(tracker).random else SEEDS[:1]
-    figures = []
+    title, figures = f"{tracker} {preset}".strip(), []
     for name, entries in sets.items():
-        shipped = np.mean([aucs(folder, tracker, entries, seed) for seed in own_seeds], axis=0)
-        random = np.mean([aucs(folder, plugin, entries, seed) for seed, plugin in untrained.items()], axis=0)
-        figures.append(gain(f"{tracker}, {name}, over random weights", entries, shipped, random))
+        shipped = np.mean([aucs(folder, tracker, entries, seed, preset) for seed in own_seeds], axis=0)
+        random = np.mean([aucs(folder, untrained[seed], entries, seed, preset) for seed in SEEDS], axis=0)
+        figures.append(gain(f"{title}, {name}, over random weights", entries, shipped, random))
     return figures
 
 
@@ -99,10 +103,9 @@ def train(tracker: str, out: Path, *options: str | Path) -> str:
     return str(out)
 
 
-def aucs(folder: Path, tracker: str, entries: Sequence[Entry], seed: int = 0) -> Floats:
-    ustrack(
-        "eval", listed(folder, entries), "--tracker", tracker, "--out", folder / "results", f"--seed={seed}"
-    )
+def aucs(folder: Path, tracker: str, entries: Sequence[Entry], seed: int = 0, preset: str = "") -> Floats:
+    options = [f"--tracker={tracker}", f"--seed={seed}", f"--preset={preset}"]
+    ustrack("eval", listed(folder, entries), "--out", folder / "results", *options)
     results, truths = folder / "results" / Path(tracker).name, [entry.truth() for entry in entries]
     pairs = zip(entries, truths, strict=True)
     return np.array(

@@ -37,12 +37,13 @@ class DLT:
     update_epochs: int
     batch: int
     rate: float
+    learn_encoder: bool
     device: str
 
     def __post_init__(self) -> None:
         codes = load_frozen(encoder(), self.weights, self.device)
         head = nn.Linear(WIDTHS[-1], 1).to(next(codes.parameters()).device)
-        self.network = nn.Sequential(codes, head, nn.Flatten(0)).requires_grad_(True)
+        self.network = nn.Sequential(codes.requires_grad_(self.learn_encoder), head, nn.Flatten(0))
         self.optimiser = torch.optim.SGD(
             self.network.parameters(), self.rate, momentum=0.5, weight_decay=2e-3, fused=True
         )
@@ -78,7 +79,7 @@ class DLT:
         return to_batch([patch], self.network)[0]
 
     def _train(self, picture: Tensor, box: Floats, epochs: int) -> None:
-        """Every layer learns, from the first patch and the latest against what now surrounds `box`."""
+        """Learns from the first patch and the latest against what now surrounds `box`."""
         others = draw_overlapping(self.filter.random, NEGATIVES, 0.3, 0, least=0, most=BACKGROUND_OVERLAP)
         patches = torch.cat([self.first, *self.recent, cut_patches(picture, around(box, others))])
         labels = (torch.arange(len(patches)) <= POSITIVES).to(patches)

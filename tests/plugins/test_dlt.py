@@ -48,3 +48,13 @@ def test_every_layer_is_retrained_when_confidence_falls_and_only_then():
 
     assert tracker.update(view(texture(1))).confidence < tracker.threshold
     assert not any(map(torch.equal, tracker.network.parameters(), before))
+
+
+def test_with_a_fixed_encoder_only_the_output_learns():
+    tracker = make_tracker("dlt", preset="fixed-encoder").tracker
+    codes, head, _ = tracker.network
+    before = {layer: [values.clone() for values in layer.parameters()] for layer in (codes, head)}
+    tracker.init(view(texture()), BOX.copy())
+
+    assert all(map(torch.equal, codes.parameters(), before[codes]))
+    assert not any(map(torch.equal, head.parameters(), before[head]))
