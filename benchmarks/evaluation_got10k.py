@@ -28,7 +28,7 @@ def main(packages: str, dataset: str, tracker_id: str, out: str) -> None:
         ours, tracker = make_tracker(tracker_id).tracker, toolkit.Tracker(tracker_id)
         tracker.init = lambda image, box, ours=ours: ours.init(gray(image), box)
         tracker.update = lambda image, ours=ours: box_of(ours.update(gray(image)))
-        boxes, times = tracker.track(sorted(sequence.glob("img/*.jpg")), truth[0].copy())
+        boxes, times = tracker.track(sorted(sequence.glob("img/*")), truth[0].copy())
         np.savetxt(Path(out, f"{sequence.name}.txt"), boxes, delimiter=",")
         np.savetxt(Path(out, f"{sequence.name}_time.txt"), times)
         print(sequence.name, np.nanmean(metrics.rect_iou(boxes, truth)))
