@@ -1,7 +1,6 @@
 """`ustrack eval`: run trackers on a dataset, store their results and print the table."""
 
 import argparse
-import os
 import sys
 import threading
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from trackers.cli.run_options import (
     positive_count,
     tell,
 )
+from trackers.cores import usable_cores
 from trackers.deep.training.record import trained_patients
 from trackers.errors import InputError
 from trackers.formats.dataset import Entry, read_dataset
@@ -96,8 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _default_jobs(specs: Sequence[TrackerSpec], threads: int) -> int:
     """Networks that shared a GPU or the memory bus would spoil each other's times."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return 1 if any(map(uses_torch, specs)) else max(min(cores // threads, MOST_JOBS_UNASKED), 1)
+    return 1 if any(map(uses_torch, specs)) else max(min(usable_cores() // threads, MOST_JOBS_UNASKED), 1)
 
 
 def _find_trackers(names: Sequence[str]) -> list[TrackerSpec]:

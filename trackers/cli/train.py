@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from trackers.contract import Image
+from trackers.cores import usable_cores
 from trackers.deep.training.folder import check_destination
 from trackers.deep.training.footage import Example, describe, gather
 from trackers.deep.training.plan import Plan
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rate", type=float, help="the highest learning rate (default: the tracker's own)")
     add("--seed", type=int, default=0, help="the same seed gives the same weights (default: %(default)s)")
     add("--device", choices=("auto", "cpu", "cuda"), default="auto", help="auto takes a GPU if there is one")
-    add("--threads", type=int, default=min(os.cpu_count() or 1, 4), help="for torch (default: %(default)s)")
+    add("--threads", type=int, default=min(usable_cores(), 4), help="for torch (default: %(default)s)")
     add("--credit", default="", help="whom the model card credits for the data")
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from django.conf import settings
 
+from trackers.cores import usable_cores
 from trackers.errors import InputError
 from ustrack_web.accounts.services import first_administrator, new_link
 from ustrack_web.commands.migrate import migrate
@@ -37,7 +38,7 @@ def serve(port: int, once_up: Callable[[], None] = lambda: None) -> int:
         ["web", "--port", str(port)],
         ["worker", "--queue", Queue.INTERACTIVE, "--jobs", "2"],
         ["worker", "--queue", Queue.INGEST, "--jobs", "2"],
-        ["worker", "--queue", Queue.RUNS, "--jobs", str(os.cpu_count() or 1)],
+        ["worker", "--queue", Queue.RUNS, "--jobs", str(usable_cores())],
         ["sweeper"],
     ]
     # A shell starts background jobs with SIGINT ignored, so it is asked for by name.
