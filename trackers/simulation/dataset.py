@@ -1,6 +1,7 @@
 """Writes simulated scans as a dataset on disk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,8 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange
 
+from trackers.contract import Image
+from trackers.cores import usable_cores
 from trackers.errors import InputError
 from trackers.formats.dataset import write_index, write_truth
 from trackers.simulation.clip import DEFAULT_SIZE, Clip, check_settings, look_up
@@ -17,6 +20,7 @@ from trackers.simulation.motion import MOTIONS
 from trackers.simulation.presets import PRESETS
 
 MAX_PATIENTS = 10_000
+MOST_THREADS, FRAMES_AT_ONCE = 4, 16
 
 
 class Recording(NamedTuple):
@@ -96,7 +100,7 @@ def _write_scan(
         stream.codec_context.width, stream.codec_context.height = size
         stream.codec_context.pix_fmt = "gray"
         stream.codec_context.color_range = ColorRange.JPEG
-        for image in clip:
+        for image in _frames_in_parallel(clip):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "gray")))
             on_frame()
         container.mux(stream.encode())
@@ -109,3 +113,11 @@ def _write_scan(
         "mm_per_px_x": clip.mm_per_px[0],
         "mm_per_px_y": clip.mm_per_px[1],
     }
+
+
+def _frames_in_parallel(clip: Clip) -> Iterator[Image]:
+    """No frame depends on another. A batch at a time, so that memory does not grow with the clip."""
+    numbers = range(len(clip))
+    with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS), "simulator") as pool:
+        for first in numbers[::FRAMES_AT_ONCE]:
+            yield from pool.map(clip.__getitem__, numbers[first : first + FRAMES_AT_ONCE])
