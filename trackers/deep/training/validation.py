@@ -1,5 +1,7 @@
 """A trained tracker's score on simulated patients that no training sees."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from trackers.metrics.curves import success_curves
@@ -13,14 +15,14 @@ SEEDS, FRAMES = (0, 1), 60
 METHOD = f"on {len(SEEDS) * len(PRESETS)} unseen simulated `freehand` scans of {FRAMES} frames"
 
 
-def validation_auc(tracker: str) -> float:
+def validation_auc(tracker: str, parameters: Mapping[str, str]) -> float:
     clips = (Clip(preset, "freehand", FRAMES, seed) for preset in PRESETS for seed in SEEDS)
-    return float(np.mean([_auc(tracker, clip) for clip in clips]))
+    return float(np.mean([_auc(tracker, parameters, clip) for clip in clips]))
 
 
-def _auc(name: str, clip: Clip) -> float:
+def _auc(name: str, parameters: Mapping[str, str], clip: Clip) -> float:
     seed_everything(0)
-    tracker = make_tracker(name)
+    tracker = make_tracker(name, **parameters)
     tracker.init(clip[0], clip.truth.boxes[0])
     boxes = np.full((len(clip), 4), np.nan)
     boxes[0] = clip.truth.boxes[0]
