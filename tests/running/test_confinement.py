@@ -296,3 +296,15 @@ def test_the_library_imports_without_what_only_unix_has():
         "import trackers.running.proof, trackers.running.local, trackers.cli.plugin_check"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_only_an_unconfined_tracker_is_believed_about_its_gpu(runner, confined, tmp_path):
+    claim = """
+class Cuda:
+    is_initialized = max_memory_allocated = lambda self: 1
+    get_device_name = lambda self: "Dummy GPU"
+"""
+    spec = plugin(tmp_path, top=claim, init="sys.modules['torch.cuda'] = Cuda()")
+    free, held = run(runner, spec), run(confined, spec)
+    assert free.error == held.error == ""
+    assert free.hardware == f"{held.hardware}, Dummy GPU"

@@ -31,6 +31,7 @@ class Connection:
         self.log = CappedLog()
         self.watchdog: Watchdog | None = None
         self.most_output = math.inf
+        self.gpu = ""
         self._warm = warm
         self._on_wait = on_wait
         self._ending: Ending | None = None

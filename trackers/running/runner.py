@@ -102,6 +102,9 @@ class Runner:
         except TrackerError as failure:
             error = failure.reason
         peak_memory = connection.close().peak_memory
+        # A confined tracker has no GPU, and whatever it claimed could carry a hidden scan's pixels out.
+        if connection.gpu and self.confinement is None:
+            hardware = f"{hardware}, {connection.gpu}"
         log, size = connection.log.text(), model_bytes(spec, job.weights.values())
         return RunResult(boxes, confidences, seconds, error, log, peak_memory, hardware, size)
 

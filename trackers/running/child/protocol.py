@@ -37,7 +37,7 @@ FRAME = Struct("<III")
 # Each message ends in a random token that its reply must repeat, so none can be answered before it is sent.
 TOKEN_BYTES = 8
 
-# Tracker to runner, once a message: a kind, the token, box and confidence, and a failure's reason.
-# Its 512 bytes are what every POSIX pipe writes in one piece.
+# Tracker to runner, once a message: a kind, the token, box and confidence, and a failure's reason or the
+# name of a GPU in use. Its 512 bytes are what every POSIX pipe writes in one piece.
 REPLY = Struct(f"<c{TOKEN_BYTES}s5d463s")
 DONE, BOX, NOT_VISIBLE, FAILED = b"d", b"b", b"n", b"f"

@@ -39,9 +39,9 @@ class _Pipes:
     def read_token(self) -> None:
         self._token = self._frames.read(protocol.TOKEN_BYTES)
 
-    def reply(self, kind: bytes, numbers: Sequence[float] = (0.0,) * 5, reason: str = "") -> None:
-        text = reason.encode(errors="replace")
-        os.write(self._replies, protocol.REPLY.pack(kind, self._token, *numbers, text))
+    def reply(self, kind: bytes, numbers: Sequence[float] = (0.0,) * 5, text: str = "") -> None:
+        encoded = text.encode(errors="replace")
+        os.write(self._replies, protocol.REPLY.pack(kind, self._token, *numbers, encoded))
 
 
 def track(frames_fd: int, replies_fd: int) -> None:
@@ -57,15 +57,15 @@ def track(frames_fd: int, replies_fd: int) -> None:
         pipes.read_token()
         _answer(pipes, _make_tracker(job), job)
     except (NonsenseError, ConfinementError) as error:
-        pipes.reply(protocol.FAILED, reason=str(error))
+        pipes.reply(protocol.FAILED, text=str(error))
     except SystemExit as error:
-        pipes.reply(protocol.FAILED, reason=f"exited with sys.exit({error.code!r})")
+        pipes.reply(protocol.FAILED, text=f"exited with sys.exit({error.code!r})")
     except BaseException as error:
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [entry for entry in report.stack if not _is_ours(entry.filename)]
         os.write(2, "".join(report.format()).encode(errors="replace"))
         name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-        pipes.reply(protocol.FAILED, reason=f"raised {name}: {error}".removesuffix(": "))
+        pipes.reply(protocol.FAILED, text=f"raised {name}: {error}".removesuffix(": "))
 
 
 def _make_tracker(job: dict[str, Any]) -> Any:
@@ -83,15 +83,21 @@ def _make_tracker(job: dict[str, Any]) -> Any:
 
 
 def _answer(pipes: _Pipes, tracker: Any, job: dict[str, Any]) -> None:
-    pipes.reply(protocol.DONE)
+    pipes.reply(protocol.DONE, text=_gpu_in_use())
     tracker.init(pipes.read_frame(job["image"]), np.array(job["box"], np.float64))
-    pipes.reply(protocol.DONE)
+    pipes.reply(protocol.DONE, text=_gpu_in_use())
     while True:
         numbers = read_answer(tracker.update(pipes.read_frame(job["image"])))
         if numbers is None:
             pipes.reply(protocol.NOT_VISIBLE)
         else:
             pipes.reply(protocol.BOX, numbers)
+
+
+def _gpu_in_use() -> str:
+    """Its name, if torch has put anything on one."""
+    cuda = sys.modules.get("torch.cuda")
+    return cuda.get_device_name() if cuda and cuda.is_initialized() and cuda.max_memory_allocated() else ""
 
 
 def _is_ours(source: str) -> bool:
