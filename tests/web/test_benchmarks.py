@@ -145,7 +145,10 @@ def test_a_tracker_that_uses_randomness_is_run_with_several_seeds(study):
     ]
 
 
-def test_entries_count_only_their_own_benchmarks_current_runs(study, admin, correct):
+@pytest.mark.parametrize("targets_elsewhere", [0, 5])
+def test_entries_count_only_their_own_benchmarks_current_runs(study, admin, correct, targets_elsewhere):
+    for _ in range(targets_elsewhere):
+        factories.target(study, approved=False)
     moved, moved_back, nudged = (factories.target(study) for _ in range(3))
     first = factories.entered(study, "static", "ncc")
     factories.target(study)

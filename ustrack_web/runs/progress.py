@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet
 
 from ustrack_web.annotations.models import Reference
 from ustrack_web.jobs.models import UNFINISHED, Status
 from ustrack_web.runs.entries import distinct_names
 from ustrack_web.runs.models import Benchmark, Entry, Run, current_runs, runs_on
+from ustrack_web.studies.models import Target
 
 
 class Progress(NamedTuple):
@@ -60,10 +61,14 @@ def _tally(benchmark: int, configurations: list[int]) -> Counter[tuple[int, int,
     members = Benchmark.targets.through.objects.filter(benchmark=benchmark).values("target")
     current = Reference.objects.filter(target=OuterRef("target"), is_current=True).values("start")[:1]
     moved = Reference.objects.filter(is_current=False).exclude(start=current).values("target")
-    steady = runs_on(members.exclude(target__in=moved)).filter(configuration__in=configurations)
+    if 2 * members.count() <= Target.objects.count():
+        steady = runs_on(members.exclude(target__in=moved))
+    else:
+        # Each run's target is looked up in a list, so the shorter list is the quicker.
+        steady = Run.objects.exclude(target__in=Target.objects.filter(~Q(pk__in=members) | Q(pk__in=moved)))
     # Of every configuration: given a list of those, SQLite would go through all their runs again.
     checked = current_runs().filter(target__in=members.filter(target__in=moved))
-    return _counted(steady) + _counted(checked)
+    return _counted(steady.filter(configuration__in=configurations)) + _counted(checked)
 
 
 def _counted(runs: QuerySet[Run]) -> Counter[tuple[int, int, str]]:
