@@ -47,6 +47,8 @@ default parameters and seed 0. [Measures](measures.md) explains the columns and 
 
 - The defaults of `sono` were chosen on these scans, so its scores are optimistic. Each tracker's page in
   [trackers/](trackers/) says where its defaults come from.
+- On another kind of processor, rounding can decide whether a tracker loses a clip, and so move its AUC
+  by 0.02.
 - Neither paper's data is available, and the networks here have other weights than the authors'. Only the
   orders can be compared, and a difference may come from the data, the weights or this implementation.
 """
