@@ -54,7 +54,8 @@ def train(plan: Plan, on_step: Callable[[int, int], object] = lambda done, total
 
     weights = draft / tracker.weights.name
     save_weights(objective.network, weights)
-    on_device = {"device": plan.device} if "device" in spec.parameters else {}
+    offered = spec.parameters.get("device")
+    on_device = {"device": plan.device} if offered and plan.device in offered.choices else {}
     # Simulated scans say little of how well a tracker has adapted to real ones.
     auc = None if plan.fine_tune else validation_auc(str(draft), on_device)
     write_card(weights, plan, rate, history, auc)
