@@ -71,8 +71,7 @@ def _start(connection: Connection, message: bytes, failure: str) -> int:
     """Returns the process's id. No plugin code runs yet, so whatever goes wrong is our fault."""
     try:
         reply, _ = connection.ask(protocol.JOB.pack(len(message)), memoryview(message), _START_SECONDS)
-        (pid, *_), _ = _unpack(reply, protocol.DONE)
-        return int(pid)
+        return int(_unpack(reply, protocol.DONE)[0])
     except ChildError as error:
         if connection.close().exit_code is None:
             raise RunnerError(
@@ -88,7 +87,8 @@ def converse(
     step, cause = "loading the plugin", ""
     try:
         reply, _ = connection.ask(b"", memoryview(b""), limits.init_seconds)
-        _, connection.gpu = _unpack(reply, protocol.DONE)
+        _unpack(reply, protocol.DONE)
+        connection.gpu = _text(reply)
         for index, image in enumerate(images, job.start):
             pixels = to_form(image, job.spec.image)
             header = protocol.FRAME.pack(pixels.shape[0], pixels.shape[1], 1 if pixels.ndim == 2 else 3)
@@ -96,7 +96,8 @@ def converse(
                 check_box(job.box, pixels, f"frame {index}")
                 step = f"frame {index}: init"
                 reply, seconds = connection.ask(header, pixels.data.cast("B"), limits.init_seconds)
-                _, connection.gpu = _unpack(reply, protocol.DONE)
+                _unpack(reply, protocol.DONE)
+                connection.gpu = _text(reply)
                 yield Prediction(job.box, 1.0), seconds
             else:
                 step = f"frame {index}: update"
@@ -118,18 +119,21 @@ def check_box(box: Box, image: Image, place: str) -> None:
         raise InputError(f"{place}: the box {_shown(box)} is outside the {width}x{height} frame")
 
 
-def _unpack(reply: bytes, *expected: bytes) -> tuple[list[float], str]:
-    kind, _, *numbers, padded = protocol.REPLY.unpack(reply)
-    text = " ".join(printable(padded.rstrip(b"\0")).split())
+def _unpack(reply: bytes, *expected: bytes) -> list[float]:
+    kind, _, *numbers, _ = protocol.REPLY.unpack(reply)
     if kind == protocol.FAILED:
-        raise ChildError(text)
+        raise ChildError(_text(reply))
     if kind not in expected:
         raise ChildError("wrote to the runner's pipe")
-    return numbers, text
+    return numbers
+
+
+def _text(reply: bytes) -> str:
+    return " ".join(printable(protocol.REPLY.unpack(reply)[-1]).split())
 
 
 def _prediction(reply: bytes) -> Prediction | None:
-    (*numbers, confidence), _ = _unpack(reply, protocol.BOX, protocol.NOT_VISIBLE)
+    *numbers, confidence = _unpack(reply, protocol.BOX, protocol.NOT_VISIBLE)
     if reply.startswith(protocol.NOT_VISIBLE):
         return None
     box = Box(*numbers)
